@@ -1,0 +1,68 @@
+"""Code that followed release 0.1.0 must still run: its notebooks, and its manual's examples.
+
+The two JSON files hold that code as it was released. Never edit them.
+"""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from support.notebooks import ROOT
+
+NOTEBOOKS, MANUAL = (
+    json.loads(Path(__file__).with_name(f"{name}_0.1.0.json").read_bytes())
+    for name in ("notebooks", "manual")
+)
+# What the manual's shorter examples leave to the reader.
+GIVEN = """
+import numpy as np, pandas as pd
+from sklearn.datasets import make_classification
+from sklearn.model_selection import GridSearchCV
+from sklearn.tree import DecisionTreeClassifier
+
+X, y = X_cv, y_cv = make_classification(300, random_state=0)
+X_new, grid = X[:5], {"max_depth": [1, 2, 4]}
+model = old = DecisionTreeClassifier(max_depth=2, random_state=0).fit(X, y)
+pd.DataFrame(X[:, :3], columns=[*"abc"]).assign(left=np.where(y, "yes", "no")).to_csv(
+    "customers.csv", index=False
+)
+"""
+RUN_CELLS = """
+import json, sys
+from IPython.core.interactiveshell import InteractiveShell
+
+InteractiveShell.enable_gui = lambda self, gui=None: None
+shell = InteractiveShell.instance(ipython_dir=".")
+for cell in json.load(sys.stdin):
+    shell.run_cell(cell).raise_error()
+"""
+
+
+def run(cells, folder):
+    done = subprocess.run(
+        [sys.executable, "-X", "utf8", "-c", RUN_CELLS],
+        input=json.dumps(cells),
+        cwd=folder,
+        capture_output=True,
+        encoding="utf-8",
+        check=False,
+    )
+    assert done.returncode == 0, done.stdout[-3000:] + done.stderr
+    return done.stdout
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", NOTEBOOKS)
+def test_a_released_notebook_runs(name, tmp_path):
+    printed = run(NOTEBOOKS[name], tmp_path)
+    assert printed.count(": right on all") == (5 if name.startswith("hw") else 0)
+
+
+@pytest.mark.parametrize("page", MANUAL)
+def test_a_released_example_runs(page, tmp_path):
+    shutil.copy(ROOT / "data" / "sample_mail" / "inbox.mbox", tmp_path)
+    assert run([GIVEN, *MANUAL[page], "print('the end')"], tmp_path).endswith("the end\n")
