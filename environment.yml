@@ -13,6 +13,7 @@ dependencies:
   - nbclient>=0.10
   - nbformat>=5.10
   - numpy>=2.0
+  - openpyxl>=3.1
   - pandas>=3.0
   - pillow>=11
   - psutil>=6

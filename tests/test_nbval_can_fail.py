@@ -9,7 +9,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from helpers.course.storing import refresh_notebook
+from course.storing import refresh_notebook
 from support.notebooks import ROOT
 
 CELLS = [

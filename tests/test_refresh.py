@@ -2,7 +2,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from helpers.course.cli import main
+from course.cli import main
 
 
 def write(path, *sources):

@@ -3,9 +3,9 @@ import os
 
 import pytest
 
-from helpers.course import start
-from helpers.course.cli import main
-from helpers.course.copies import RECORD, update_copies
+from course import start
+from course.cli import main
+from course.copies import RECORD, update_copies
 from support.notebooks import HOMEWORK, LESSONS, NOTEBOOKS
 
 

@@ -13,7 +13,7 @@ from helpers.diagnosis.curve import GROWTH, HOW_TO_GET_ERRORS, Curve, margin, st
 Diagnosis = Literal["high bias", "high variance", "both", "neither", "too noisy to say"]
 
 # More data "helps" if it cuts the error by 10%. A forecast has to clear that line with room to
-# spare. Both values come from the tuning set of benchmarks/learning_curve_verdicts.py.
+# spare. Both values come from the tuning set of tests/benchmarks/learning_curve_verdicts.py.
 SURELY_HELPS = 0.135
 SURELY_DOES_NOT = 0.09
 

@@ -1,5 +1,5 @@
-"""The homework's exercises, and the three names that its notebooks use."""
+"""The three names that a notebook uses to try its exercises. No exercise is defined here."""
 
-from helpers.homework.checking import check, experiment, require
+from helpers.homework.notebook import check, experiment, require
 
 __all__ = ["check", "experiment", "require"]

@@ -1,8 +1,10 @@
 """What an assignment is made of: exercises with their known mistakes, and written questions."""
 
+import inspect
 import runpy
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,23 +17,16 @@ METADATA_KEY = "judging_models"
 #: What stands in a template where a written answer goes. It is nbgrader's wording.
 ANSWER_STUB = "YOUR ANSWER HERE"
 
-# Smallest first, so that the first failure is one that a student can work by hand.
 CASE_SIZES = (1,) * 12 + (2, 3, 4) * 6
+EDGE_SIZES = (1, 1, 2, 3)
 
 Arguments = tuple[Any, ...]
+Generate = Callable[[np.random.Generator, int], Arguments]
 
 
 @dataclass(frozen=True)
 class Mistake:
-    """A wrong implementation that students really write, and what to tell them.
-
-    Parameters
-    ----------
-    hint : str
-        Names the mistake without giving the solution away.
-    function : callable
-        Takes the exercise's arguments and makes the mistake.
-    """
+    """A wrong `function` that students really write, and a `hint` that gives no solution away."""
 
     hint: str
     function: Callable[..., Any]
@@ -45,38 +40,77 @@ class Exercise:
     ----------
     reference : callable
         A right answer, under the name that the student's function must have. What it returns sets
-        the form of an answer: a number, a string, an array, a set (any order will do), or a tuple
-        or a dict with string keys of these.
+        the form of an answer: a number, a string, an array, a list of strings, a set (any order
+        will do), or a tuple or a dict with string keys of these.
     generate : callable
-        ``generate(rng, size)`` returns a tuple of arguments made of numbers, strings, lists,
-        tuples, dicts and arrays. ``size`` runs from 1, small enough to print, to 4.
-    points : int
-        Given when every case is right.
+        ``generate(rng, size)`` returns the arguments of an ordinary input, as a tuple of plain
+        data. ``size`` runs from 1, small enough to work by hand, to 4.
+    points : int, optional
+        Only for an exercise with no master, as in ``course grade --exercises``.
     mistakes : sequence of Mistake
         The known mistakes.
     essence : callable, optional
-        For exercises with many right answers. ``essence(answer, *arguments)`` returns what they
-        have in common, such as the cost that they reach, and that is compared in their place.
+        For many right answers. ``essence(answer, *arguments)`` is compared in the answer's place.
     tolerance : float
         Numbers agree when they differ by at most ``tolerance * (1 + abs(expected))``.
+    example : tuple, optional
+        The arguments of the example in the task's text.
+    edges : mapping
+        From a phrase that completes "It fails only when ..." to a tuple of arguments, or to a
+        function like `generate`. Edges are the same under every seed.
+    rules : mapping
+        For many right answers. From a sentence that states a rule to
+        ``holds(answer, *arguments)``. Without an `essence`, the rules alone decide.
+    probe : callable, optional
+        For a function that takes or returns more than data, such as an estimator or axes.
+        ``probe(function, *arguments)`` uses it and returns data, and its docstring tells the
+        student how. It runs from its source alone, with ``np``, so it imports what it needs.
+    lesson : str
+        The number of the lesson to revisit, such as ``"08"``.
     """
 
     reference: Callable[..., Any]
-    generate: Callable[[np.random.Generator, int], Arguments]
-    points: int
+    generate: Generate
+    points: int | None = None
     mistakes: Sequence[Mistake] = ()
     essence: Callable[..., Any] | None = None
     tolerance: float = 1e-6
+    example: Arguments | None = None
+    edges: Mapping[str, Arguments | Generate] = field(default_factory=dict)
+    rules: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+    probe: Callable[..., Any] | None = None
+    lesson: str = ""
 
     @property
     def name(self) -> str:
         """The name of the function to write."""
         return self.reference.__name__
 
-    def cases(self, seed: int) -> list[Arguments]:
-        """Return the arguments of each trial call, the same for the same seed."""
+    @property
+    def parameters(self) -> list[str]:
+        """The names of an input's arguments."""
+        names = list(inspect.signature(self.probe or self.reference).parameters)
+        return names[1:] if self.probe else names
+
+    def ordinary_cases(self, seed: int) -> list[Arguments]:
+        """Return the generated inputs, the same for the same seed."""
         rng = np.random.default_rng(seed)
         return [self.generate(rng, size) for size in CASE_SIZES]
+
+    def edge_cases(self) -> list[tuple[str, Arguments]]:
+        """Return each edge's inputs, with its name."""
+        cases = []
+        for name, edge in self.edges.items():
+            rng = np.random.default_rng(0)
+            inputs = [edge(rng, size) for size in EDGE_SIZES] if callable(edge) else [edge]
+            cases += [(name, arguments) for arguments in inputs]
+        return cases
+
+    def cases(self, seed: int) -> list[Arguments]:
+        """Return every input: the example, then the ordinary ones, then the edges."""
+        example = [] if self.example is None else [self.example]
+        edges = [arguments for _, arguments in self.edge_cases()]
+        return example + self.ordinary_cases(seed) + edges
 
 
 @dataclass(frozen=True)
@@ -99,7 +133,7 @@ class Question:
 
 @dataclass(frozen=True)
 class Assignment:
-    """One homework. `notebook` is its file's name without the suffix, such as ``"hw3_spam"``."""
+    """A master's exercises and questions. `notebook` is its stem, such as ``"hw3_spam"``."""
 
     notebook: str
     exercises: tuple[Exercise, ...]
@@ -112,16 +146,28 @@ class Assignment:
 
     def with_exercises_from(self, path: Path) -> "Assignment":
         """Return a copy that also has the ``EXERCISES`` of an instructor's own Python file."""
-        added = runpy.run_path(str(path)).get("EXERCISES")
-        if not isinstance(added, list | tuple) or not all(isinstance(e, Exercise) for e in added):
-            raise ValueError(f"{path} must set EXERCISES to a list of Exercise objects.")
-        exercises = (*self.exercises, *added)
-        names = [exercise.name for exercise in exercises]
-        for name in names:
-            if not name.isidentifier():
-                raise ValueError(
-                    f"{path}: define each reference with `def`, so that it has a name."
-                )
-            if names.count(name) > 1:
-                raise ValueError(f"{path}: {self.name} would have two exercises called {name}.")
-        return replace(self, exercises=exercises)
+        added = read_exercises(path)
+        for exercise in added:
+            if exercise.name in (each.name for each in self.exercises):
+                raise ValueError(f"{self.name} would have two exercises called {exercise.name}.")
+            if exercise.points is None:
+                raise ValueError(f"{exercise.name} is in no master, so it needs `points`.")
+        return replace(self, exercises=(*self.exercises, *added))
+
+
+def read_exercises(path: Path) -> list[Exercise]:
+    """Run an exercise file, which may import its neighbours, and return its ``EXERCISES``."""
+    sys.path.append(str(path.parent))
+    try:
+        exercises = runpy.run_path(str(path)).get("EXERCISES")
+    finally:
+        sys.path.remove(str(path.parent))
+    if not isinstance(exercises, list | tuple) or any(type(e) is not Exercise for e in exercises):
+        raise ValueError(f"{path} must set EXERCISES to a list of Exercise objects.")
+    names = [exercise.name for exercise in exercises]
+    for name in names:
+        if not name.isidentifier():
+            raise ValueError(f"{path}: define each reference with `def`, so that it has a name.")
+        if names.count(name) > 1:
+            raise ValueError(f"{path} has two exercises called {name}.")
+    return list(exercises)

@@ -6,9 +6,9 @@ import zipfile
 
 import pytest
 
-from helpers.course.errors import CourseError
-from helpers.course.grading import submissions
-from helpers.course.grading.students import Student, identify_students
+from course.errors import CourseError
+from course.grading import submissions
+from course.grading.students import Student, identify_students
 from support.grading import write_files, write_zip
 
 

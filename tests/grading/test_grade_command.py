@@ -8,13 +8,13 @@ import sys
 
 import pytest
 
-from helpers.course.cli import main
-from helpers.course.errors import CourseError
-from helpers.course.grading import command
-from helpers.course.grading.batch import Grader
-from helpers.course.grading.notebook import read_template
-from helpers.course.grading.submissions import Submission
-from helpers.course.grading.supervisor import Limits
+from course.cli import main
+from course.errors import CourseError
+from course.grading import command
+from course.grading.batch import Grader
+from course.grading.notebook import read_template
+from course.grading.submissions import Submission
+from course.grading.supervisor import Limits
 from helpers.homework.assignments import ASSIGNMENTS
 from helpers.paths import course_folder
 from support.file_names import on_disk
@@ -117,7 +117,7 @@ def test_an_unknown_assignment_lists_the_known_ones(tmp_path):
 def test_a_name_that_the_locale_cannot_spell(tmp_path):
     write_zip(tmp_path / "class.zip", {"李雷.ipynb": b""})
     ascii_locale = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    code = "import sys; from helpers.course.cli import main; sys.exit(main())"
+    code = "import sys; from course.cli import main; sys.exit(main())"
     arguments = ["grade", "hw1", tmp_path / "class.zip", "--out", tmp_path / "out", "--trust"]
     subprocess.run([sys.executable, "-c", code, *arguments], env=ascii_locale, check=True)
     assert [row["feedback"] for row in read_grades(tmp_path / "out")] == ["feedback/李雷.txt"]
@@ -125,5 +125,5 @@ def test_a_name_that_the_locale_cannot_spell(tmp_path):
 
 
 def test_the_command_is_light_to_import():
-    code = "import sys, helpers.course.grading.command; sys.exit('numpy' in sys.modules)"
+    code = "import sys, course.grading.command; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

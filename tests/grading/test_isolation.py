@@ -11,9 +11,9 @@ import uuid
 import psutil
 import pytest
 
-from helpers.course.errors import CourseError
-from helpers.course.grading import sandbox as sandboxes
-from helpers.course.grading.supervisor import Limits, run_exercises
+from course.errors import CourseError
+from course.grading import sandbox as sandboxes
+from course.grading.supervisor import Limits, run_exercises
 from helpers.paths import PACKAGE
 from support.grading import (
     ADD_UP,

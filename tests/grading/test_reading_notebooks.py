@@ -4,14 +4,14 @@ import json
 
 import pytest
 
-from helpers.course.grading.notebook import (
+from course.grading.notebook import (
     Cell,
     NeedsReview,
     Notebook,
     confirm_assignment,
     read_notebook,
 )
-from helpers.course.grading.written import written_answers
+from course.grading.written import written_answers
 from helpers.homework.assignments import ASSIGNMENTS
 from support.grading import DOUBLE, TEMPLATE, TOY, notebook_json
 

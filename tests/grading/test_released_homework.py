@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from helpers.course.grading.batch import Grader
-from helpers.course.grading.notebook import read_template
-from helpers.course.grading.submissions import Submission
-from helpers.course.grading.supervisor import Limits
+from course.grading.batch import Grader
+from course.grading.notebook import read_template
+from course.grading.submissions import Submission
+from course.grading.supervisor import Limits
 from helpers.homework.assignments import ASSIGNMENTS
 from support.grading import shared_sandbox
 

@@ -3,7 +3,7 @@
 import psutil
 import pytest
 
-from helpers.course.grading.reports import Reports, spreadsheet_text
+from course.grading.reports import Reports, spreadsheet_text
 from support.file_names import on_disk
 from support.grading import (
     ADD_UP,

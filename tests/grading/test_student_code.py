@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from helpers.course.grading.marking import mark
+from course.grading.marking import mark
 from support.grading import (
     ADD_UP,
     DOUBLE,

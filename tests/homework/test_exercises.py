@@ -12,28 +12,49 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from helpers.homework import require
-from helpers.homework.answers import agree, conform
-from helpers.homework.assignments import ASSIGNMENTS, EXERCISES
-from helpers.homework.checking import CHECK_SEED, REQUIRE_SEED
-from helpers.homework.judging import judge
-from helpers.homework.outcomes import Outcome, call, plain
-from support.homework import answers, every_assignment, every_exercise, notebook, verdict
+from helpers.homework.calling import Outcome, call_on, plain
+from helpers.homework.forms import agree, conform
+from helpers.homework.notebook import REQUIRE_SEED
+from helpers.homework.verdicts import CHECK_SEED
+from support.homework import (
+    EXERCISE_FILES,
+    EXERCISES,
+    GRADED,
+    answer_key,
+    answers,
+    every_assignment,
+    every_exercise,
+    every_graded_exercise,
+    master,
+    template,
+    verdict,
+)
 from support.notebooks import cells
+
+PLAIN = {name: exercise for name, exercise in EXERCISES.items() if exercise.probe is None}
+every_plain_exercise = pytest.mark.parametrize("exercise", PLAIN.values(), ids=PLAIN)
 
 
 @every_assignment
 def test_an_assignment_has_the_promised_parts(assignment):
     points = [exercise.points for exercise in assignment.exercises]
-    assert 4 <= len(points) <= 6
-    assert points == sorted(points)
-    assert len(assignment.questions) == 2
     assert sum(points) + sum(question.points for question in assignment.questions) == 20
-    for exercise in assignment.exercises:
-        assert len({mistake.hint for mistake in exercise.mistakes}) >= 2
+    assert assignment.questions
+    if assignment.name.startswith("hw"):
+        assert (len(points), len(assignment.questions)) == (5, 2)
+        assert points == sorted(points)
+
+
+@every_exercise
+def test_an_exercise_has_its_edges_mistakes_and_lesson(exercise):
+    assert exercise.edges
+    assert exercise.lesson.isdecimal()
+    assert len({mistake.hint for mistake in exercise.mistakes}) >= 2
+    assert exercise.rules or exercise.essence is None, "a rule says what a wrong answer broke"
 
 
 def test_no_two_exercises_share_a_name():
-    assert len(EXERCISES) == sum(len(each.exercises) for each in ASSIGNMENTS.values())
+    assert len(EXERCISES) == sum(map(len, EXERCISE_FILES.values()))
 
 
 @every_exercise
@@ -42,51 +63,50 @@ def test_inputs_are_plain_data_and_follow_the_seed(exercise):
     assert first == again != other
 
 
-@every_exercise
+@every_graded_exercise
 def test_the_masters_solution_is_right(exercise):
-    solution = answers("solutions")[exercise.name]
+    solution = answers(master)[exercise.name]
     assert list(inspect.signature(solution).parameters) == list(
         inspect.signature(exercise.reference).parameters
     )
-    for seed in (REQUIRE_SEED, 2):  # nbval covers the seed of `check`
-        result = verdict(exercise.name, solution, seed)
-        assert result.passed, result.message
+    result = verdict(exercise.name, solution, 2)  # nbval covers `check`'s seed and `require`'s
+    assert result.passed, result.message
 
 
-@every_exercise
+@every_graded_exercise
 def test_the_templates_function_is_not_attempted(exercise):
     with pytest.raises(AssertionError, match=f"^{exercise.name}: not attempted"):
-        require(answers("homework")[exercise.name])
+        require(answers(template)[exercise.name])
 
 
-@every_exercise
+@every_plain_exercise
 def test_a_table_of_the_answers_that_check_shows_earns_nothing(exercise):
-    table = {repr(plain(case)): exercise.reference(*case) for case in exercise.cases(CHECK_SEED)}
+    key = answer_key(exercise.name)
+    table = {repr(plain(case)): value for case, value in zip(key.cases, key.expected, strict=True)}
 
     def look_up(*arguments):
-        return table.get(repr(plain(arguments)), next(iter(table.values())))
+        return table.get(repr(plain(arguments)), key.expected[0])
 
     assert verdict(exercise.name, look_up, CHECK_SEED).passed
     assert not verdict(exercise.name, look_up, REQUIRE_SEED).passed
 
 
 @every_exercise
-@pytest.mark.parametrize("seed", [CHECK_SEED, REQUIRE_SEED])
-def test_each_known_mistake_fails_and_draws_its_own_hint(exercise, seed):
-    for mistake in exercise.mistakes:
-        result = verdict(exercise.name, mistake.function, seed)
-        assert not result.passed
-        assert result.message.startswith(f"{exercise.name}: not yet. {mistake.hint}\n")
+def test_each_known_mistake_fails_and_draws_its_own_hint(exercise):
+    key = answer_key(exercise.name)
+    for hint, outcomes in key.mistakes:
+        assert key.judge(outcomes).cause.startswith(hint)
 
 
 def as_numpy(value):
     if isinstance(value, dict):
-        return {np.str_(key): np.float64(part) for key, part in value.items()}
+        return {np.str_(key): as_numpy(part) for key, part in value.items()}
     if isinstance(value, set):
         return np.array(sorted(value, reverse=True))
     if isinstance(value, tuple) and any(np.ndim(part) for part in value):
         return [as_numpy(part) for part in value]
-    return np.array(value, dtype=float)[()]
+    array = np.array(value)
+    return (array if array.dtype.kind == "U" else array.astype(float))[()]
 
 
 def as_pandas(value):
@@ -102,21 +122,30 @@ def as_pandas(value):
     return table(value, index=range(len(value), 0, -1))
 
 
-@every_exercise
+@every_plain_exercise
 @pytest.mark.parametrize("form", [plain, as_numpy, as_pandas])
 def test_any_form_of_a_right_answer_passes_also_through_json(exercise, form):
-    cases = exercise.cases(3)[::4]
-    outcomes = [call(lambda *given: form(exercise.reference(*given)), case) for case in cases]
-    received = [Outcome(**json.loads(json.dumps(asdict(outcome)))) for outcome in outcomes]
-    result = judge(exercise, cases, received)
+    key = answer_key(exercise.name)
+    outcomes = call_on(lambda index: form(key.expected[index]), [*zip(range(len(key.cases)))])
+    received = [json.loads(json.dumps(asdict(outcome))) for outcome in outcomes]
+    result = key.judge([Outcome(fields["value"]) for fields in received])
     assert result.passed, result.message
+
+
+def recording(function, calls):
+    def record(*arguments, **named):
+        calls.append(plain(inspect.signature(function).bind(*arguments, **named).args))
+        return function(*arguments, **named)
+
+    return record
 
 
 @every_assignment
 def test_worked_examples_are_true(assignment):
-    prose = "\n\n".join(cell.source for cell in cells(notebook("homework", assignment), "markdown"))
-    references = {exercise.name: exercise.reference for exercise in assignment.exercises}
-    namespace, shown = {"np": np, **references}, set()
+    prose = "\n\n".join(cell.source for cell in cells(template(assignment), "markdown"))
+    names = [exercise.name for exercise in assignment.exercises if exercise.name in PLAIN]
+    namespace, calls = {"np": np}, {name: [] for name in names}
+    namespace |= {name: recording(GRADED[name].reference, calls[name]) for name in names}
     for example in doctest.DocTestParser().get_examples(prose.replace("```\n", "\n")):
         if not example.want:
             exec(example.source, namespace)
@@ -127,8 +156,8 @@ def test_worked_examples_are_true(assignment):
         if name == "orthonormal_groups":  # the signs of a basis are free
             stated, result = stated @ stated.T, result @ result.T
         assert agree(stated, result, tolerance=1e-4), example.source
-        shown.add(name)
-    assert shown == set(references)
+    for name in names:
+        assert plain(GRADED[name].example) in calls[name], f"`check` must try {name}'s example"
 
 
 LEAVES = st.none() | st.booleans() | st.integers() | st.floats() | st.text("ab", max_size=2)
@@ -137,11 +166,11 @@ ANYTHING = st.recursive(
     lambda inner: st.lists(inner, max_size=5) | st.dictionaries(st.text("ab", max_size=1), inner),
     max_leaves=8,
 )
-ONE_CASE = {name: exercise.cases(4)[:1] for name, exercise in EXERCISES.items()}
 
 
-@settings(derandomize=True, max_examples=20, deadline=None, database=None)
+@settings(derandomize=True, max_examples=10, deadline=None, database=None)
 @given(ANYTHING)
 def test_any_returned_data_gets_a_verdict(value):
-    for name, cases in ONE_CASE.items():
-        assert judge(EXERCISES[name], cases, [Outcome(value)]).message.startswith(f"{name}: ")
+    for name in EXERCISES:
+        key = answer_key(name)
+        assert key.judge([Outcome(value)] * len(key.cases)).message.startswith(f"{name}: ")

@@ -13,8 +13,7 @@ from sklearn.metrics import recall_score, roc_curve
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
-from helpers.homework.assignments import EXERCISES
-from support.homework import verdict
+from support.homework import EXERCISES, verdict
 
 
 def balanced_folds(y, k):  # a random order within each block

@@ -7,9 +7,9 @@ import re
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from helpers.course.templates import make_template
+from course.templates import make_template
 from helpers.homework.model import ANSWER_STUB, FORMAT_VERSION, METADATA_KEY
-from support.homework import every_assignment, is_solution, notebook
+from support.homework import every_assignment, is_solution, master, template
 from support.notebooks import cells, outputs
 
 REGION = re.compile(r"BEGIN (?:SOLUTION|HIDDEN TESTS)(.*?)END (?:SOLUTION|HIDDEN TESTS)", re.DOTALL)
@@ -21,64 +21,70 @@ def contents(book):
 
 @every_assignment
 def test_the_stored_template_is_its_masters(assignment):
-    master, template = notebook("solutions", assignment), notebook("homework", assignment)
-    before = copy.deepcopy(master)
-    assert contents(template) == contents(make_template(master))
-    assert master == before
+    solved, blank = master(assignment), template(assignment)
+    before = copy.deepcopy(solved)
+    assert contents(blank) == contents(make_template(solved, assignment.name))
+    assert solved == before
     stamp = {"assignment": assignment.name, "format": FORMAT_VERSION}
-    assert template.metadata[METADATA_KEY] == stamp
+    assert blank.metadata[METADATA_KEY] == stamp
 
 
 @every_assignment
 def test_a_template_holds_no_solution_hidden_test_or_model_answer(assignment):
-    template = json.dumps(notebook("homework", assignment), ensure_ascii=False)
-    regions = REGION.findall("\n".join(c.source for c in notebook("solutions", assignment).cells))
+    blank = json.dumps(template(assignment), ensure_ascii=False)
+    regions = REGION.findall("\n".join(c.source for c in master(assignment).cells))
     assert len(regions) == 2 * len(assignment.exercises) + len(assignment.questions)
     for region in regions:
         longest = max(map(str.strip, region.splitlines()), key=len)
-        assert json.dumps(longest, ensure_ascii=False)[1:-1] not in template
-    assert not re.search(r"SOLUTION|HIDDEN|Rubric|require\(", template)
-    for cell in filter(is_solution, cells(notebook("homework", assignment), "code")):
+        assert json.dumps(longest, ensure_ascii=False)[1:-1] not in blank
+    assert not re.search(r"SOLUTION|HIDDEN|Rubric|require\(", blank)
+    for cell in filter(is_solution, cells(template(assignment), "code")):
         stub = '"""\n    # YOUR CODE HERE\n    raise NotImplementedError()'
         assert re.fullmatch(rf'def [^"]+:\n    """[^"]+{re.escape(stub)}', cell.source)
 
 
 @every_assignment
-def test_an_untouched_template_says_not_attempted_and_nothing_else(assignment):
-    template = notebook("homework", assignment)
-    experiments = sum("with experiment():" in cell.source for cell in template.cells)
-    assert experiments > 0
-    assert [output.text.partition(".")[0] for output in outputs(template)] == [
-        *(f"{exercise.name}: not attempted" for exercise in assignment.exercises),
-        *["Experiment: not attempted"] * experiments,
+def test_an_untouched_template_says_not_attempted(assignment):
+    blank = template(assignment)
+    checks = [cell for cell in cells(blank, "code") if cell.source.startswith("check(")]
+    assert [output.text for cell in checks for output in cell.outputs] == [
+        f"{exercise.name}: not attempted.\n" for exercise in assignment.exercises
     ]
+    experiments = [cell for cell in cells(blank, "code") if "with experiment(" in cell.source]
+    assert experiments
+    for cell in experiments:
+        if "with experiment():" in cell.source:
+            assert [each.text[:26] for each in cell.outputs] == ["Experiment: not attempted."]
+        else:  # a lab goes on, with the course's versions standing in
+            assert cell.outputs[0].text.startswith("Until yours is right")
+            assert "not attempted" not in json.dumps(cell.outputs)
 
 
 @every_assignment
 def test_a_masters_experiment_runs_and_uses_every_function(assignment):
-    master = notebook("solutions", assignment)
-    assert "not attempted" not in json.dumps(outputs(master))
-    given = "\n".join(c.source for c in cells(master, "code") if "nbgrader" not in c.metadata)
+    solved = master(assignment)
+    assert not re.search("not attempted|not yet|Until yours", json.dumps(outputs(solved)))
+    given = "\n".join(c.source for c in cells(solved, "code") if "nbgrader" not in c.metadata)
     assert [each.name for each in assignment.exercises if f"{each.name}(" not in given] == []
 
 
 @every_assignment
 def test_points_and_markers_match_the_model(assignment):
-    master, template = notebook("solutions", assignment), notebook("homework", assignment)
+    solved, blank = master(assignment), template(assignment)
     graded = [
-        c.metadata.nbgrader for c in master.cells if c.metadata.get("nbgrader", {}).get("grade")
+        c.metadata.nbgrader for c in solved.cells if c.metadata.get("nbgrader", {}).get("grade")
     ]
     assert {cell.grade_id: cell.points for cell in graded} == {
         **{f"test_{each.name}": each.points for each in assignment.exercises},
         **{f"answer_{each.id.replace('.', '_')}": each.points for each in assignment.questions},
     }
-    sources = [cell.source for cell in template.cells]
-    stated = re.findall(r"^##.* \((\d) points\)$", "\n".join(sources), re.MULTILINE)
+    sources = [cell.source for cell in blank.cells]
+    stated = re.findall(r"^##.* \((\d) points?\)$", "\n".join(sources), re.MULTILINE)
     assert list(map(int, stated)) == [cell.points for cell in graded]
     for question in assignment.questions:
         place = sources.index(f"{question.marker}\n\n{ANSWER_STUB}")
         assert sources[place - 1].startswith(question.heading)
-        rubric = master.cells[place].source.partition("**Rubric.** One point each:")[2]
+        rubric = solved.cells[place].source.partition("**Rubric.** One point each:")[2]
         assert rubric.count("\n- ") == question.points
     assert sources[-1].startswith("## Hand in")
 
@@ -96,9 +102,4 @@ def test_points_and_markers_match_the_model(assignment):
 def test_a_badly_marked_master_is_refused(source, cause):
     cell = new_code_cell(source, metadata={"nbgrader": {"solution": True}})
     with pytest.raises(ValueError, match=f"Cell 2 .*{cause}"):
-        make_template(new_notebook(cells=[new_markdown_cell("# Homework 1"), cell]))
-
-
-def test_a_master_must_name_its_assignment():
-    with pytest.raises(ValueError, match="must begin '# Homework N'"):
-        make_template(new_notebook(cells=[new_markdown_cell("# Homework 17")]))
+        make_template(new_notebook(cells=[new_markdown_cell("# Homework 1"), cell]), "hw1")

@@ -12,7 +12,7 @@ from helpers.text import mask
 from support.mail import message
 from support.notebooks import ROOT
 
-SCRIPT = runpy.run_path(str(ROOT / "scripts" / "build_spam_table.py"))
+SCRIPT = runpy.run_path(str(ROOT / "data" / "build_spam_table.py"))
 
 
 @pytest.fixture(scope="module")

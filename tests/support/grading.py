@@ -9,12 +9,12 @@ from pathlib import Path
 
 import pytest
 
-from helpers.course.errors import CourseError
-from helpers.course.grading.batch import Grader
-from helpers.course.grading.notebook import Cell, Notebook
-from helpers.course.grading.sandbox import isolated_sandbox, trusting_sandbox
-from helpers.course.grading.submissions import find_submissions
-from helpers.course.grading.supervisor import Limits
+from course.errors import CourseError
+from course.grading.batch import Grader
+from course.grading.notebook import Cell, Notebook
+from course.grading.sandbox import isolated_sandbox, trusting_sandbox
+from course.grading.submissions import find_submissions
+from course.grading.supervisor import Limits
 from helpers.homework.model import Assignment, Exercise, Mistake, Question
 from support.file_names import on_disk
 

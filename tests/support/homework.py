@@ -1,21 +1,34 @@
-"""The homework's notebooks and verdicts, for the tests of both."""
+"""The course's exercises, assignments and verdicts, for the tests of all three."""
 
 import ast
 from functools import cache
 
 import pytest
 
-from helpers.homework.assignments import ASSIGNMENTS, EXERCISES
-from helpers.homework.judging import judge
-from helpers.homework.outcomes import call
+from course.assignments import course_masters, load_assignment, template_of
+from helpers.homework.model import read_exercises
+from helpers.homework.verdicts import AnswerKey
 from support.notebooks import NOTEBOOKS, cells, read
+
+MASTERS = course_masters()
+ASSIGNMENTS = {name: load_assignment(path) for name, path in MASTERS.items()}
+EXERCISE_FILES = {
+    path.stem: read_exercises(path) for path in sorted(NOTEBOOKS.glob("exercises/[!_]*.py"))
+}
+EXERCISES = {each.name: each for exercises in EXERCISE_FILES.values() for each in exercises}
+GRADED = {each.name: each for one in ASSIGNMENTS.values() for each in one.exercises}
 
 every_assignment = pytest.mark.parametrize("assignment", ASSIGNMENTS.values(), ids=ASSIGNMENTS)
 every_exercise = pytest.mark.parametrize("exercise", EXERCISES.values(), ids=EXERCISES)
+every_graded_exercise = pytest.mark.parametrize("exercise", GRADED.values(), ids=GRADED)
 
 
-def notebook(folder, assignment):
-    return read(NOTEBOOKS / folder / f"{assignment.notebook}.ipynb")
+def master(assignment):
+    return read(MASTERS[assignment.name])
+
+
+def template(assignment):
+    return read(template_of(MASTERS[assignment.name]))
 
 
 def is_solution(cell):
@@ -23,11 +36,11 @@ def is_solution(cell):
 
 
 @cache
-def answers(folder):
-    """Return each exercise's function as the notebooks in `folder` define it."""
+def answers(edition):
+    """Return each graded function as the `master` or the `template` defines it."""
     functions = {}
     for assignment in ASSIGNMENTS.values():
-        setup, *rest = cells(notebook(folder, assignment), "code")
+        setup, *rest = cells(edition(assignment), "code")
         imports = [node for node in ast.parse(setup.source).body if not isinstance(node, ast.Expr)]
         namespace = {}
         exec(compile(ast.Module(imports, type_ignores=[]), assignment.name, "exec"), namespace)
@@ -38,10 +51,10 @@ def answers(folder):
 
 
 @cache
-def _cases(name, seed):
-    return EXERCISES[name].cases(seed)
+def answer_key(name, seed=0):
+    return AnswerKey(EXERCISES[name], seed)
 
 
 def verdict(name, function, seed=0):
-    cases = _cases(name, seed)
-    return judge(EXERCISES[name], cases, [call(function, arguments) for arguments in cases])
+    key = answer_key(name, seed)
+    return key.judge(key.outcomes(function))

@@ -11,7 +11,9 @@ import nbformat
 ROOT = Path(__file__).resolve().parents[2]
 NOTEBOOKS = ROOT / "notebooks"
 LESSONS = sorted(NOTEBOOKS.glob("*.ipynb"))
-HOMEWORK = sorted([*NOTEBOOKS.glob("homework/*.ipynb"), *NOTEBOOKS.glob("solutions/*.ipynb")])
+HOMEWORK = sorted(
+    path for name in ("homework", "labs", "solutions") for path in NOTEBOOKS.glob(f"{name}/*.ipynb")
+)
 
 NOT_PROSE = re.compile(
     r"```.*?```|`[^`\n]*`|\$\$.*?\$\$|\$[^$]+?\$|\]\([^)]*\)|<[^<>\n]+>|doi:\S+", re.DOTALL

@@ -1,0 +1,41 @@
+"""Parse the command line and hand over to `start`, `refresh` or `grade`."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from course import refresh, start
+from course.errors import CourseError
+from course.grading import command as grade
+
+COMMANDS = {
+    "start": (start, "copy the lessons and homework to a folder and open JupyterLab"),
+    "refresh": (refresh, "for authors: re-run notebooks and regenerate homework templates"),
+    "grade": (grade, "for instructors: grade a folder or zip of homework submissions"),
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one `course` command and return its exit status."""
+    parser = argparse.ArgumentParser(prog="course", description="The course Judging Models.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, (module, summary) in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    arguments = parser.parse_args(argv)
+
+    # Without this, a kernel named python3 in the user's home wins over the course's own.
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A folder's name may hold characters that the terminal's encoding lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        return arguments.run(arguments)
+    except (CourseError, OSError) as error:
+        print(f"course: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130

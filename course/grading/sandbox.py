@@ -1,0 +1,155 @@
+"""Build the command that starts the runner, inside bubblewrap or, with `--trust`, without."""
+
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from course.errors import CourseError
+from course.grading.stage import build_stage, compile_libraries
+from helpers.paths import PACKAGE
+
+_START_RUNNER = "from course.grading.runner import main; main()"
+_STAGE_INSIDE = "/judging-models"
+_SCRATCH_BYTES = 64 * 2**20
+_SYSTEM = (
+    *("/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/local/lib"),
+    *("/usr/share/zoneinfo", "/etc/ld.so.cache", "/etc/alternatives"),
+)
+_ENVIRONMENT = {
+    "PYTHONHASHSEED": "0",  # the order of a set must not change a grade
+    "PYTHONUTF8": "1",
+    "MPLBACKEND": "agg",
+    # One core each, so that the limit on CPU time means the same on every machine.
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "JOBLIB_MULTIPROCESSING": "0",
+}
+_NEEDED_WHEN_TRUSTED = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH")
+
+
+@dataclass(frozen=True)
+class Sandbox:
+    """How to start a runner."""
+
+    command: list[str]
+    environment: dict[str, str]
+    is_isolated: bool
+
+
+def isolated_sandbox(scratch: Path, private: list[Path]) -> Sandbox:
+    """Prepare a sandbox that sees Python, its libraries and nothing in `private`.
+
+    Raises `CourseError`, with the cause, where this machine cannot provide one.
+    """
+    if sys.platform != "linux":
+        raise _unavailable("it needs Linux")
+    bubblewrap = shutil.which("bwrap")
+    if bubblewrap is None:
+        raise _unavailable("bubblewrap is not installed (`sudo apt install bubblewrap`)")
+    stage = _prepare(scratch, private)
+    python = Path(sys.executable).resolve()
+    home = Path(sys.base_prefix).resolve()
+    libraries = [
+        Path(entry).resolve()
+        for entry in sys.path
+        if Path(entry).name in ("site-packages", "dist-packages")
+    ]
+    # Not the whole of a prefix: /usr/src, or a conda installation, may hold anything.
+    visible = [*map(Path, _SYSTEM), python, home / "lib", home / sys.platlibdir, *libraries]
+    other_copies = [path / "helpers" for path in (*libraries, *home.glob("lib/python*/*-packages"))]
+    hidden = [*private, *other_copies, PACKAGE, PACKAGE.parent, scratch, Path.cwd(), Path.home()]
+    command = [
+        bubblewrap,
+        *("--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL"),
+        *("--die-with-parent", "--new-session", "--hostname", "sandbox"),
+        "--as-pid-1",  # when the runner ends, the kernel ends whatever it started
+        *("--proc", "/proc", "--dev", "/dev", "--remount-ro", "/dev"),
+        *("--size", str(_SCRATCH_BYTES), "--tmpfs", "/dev/shm"),
+        *("--size", str(_SCRATCH_BYTES), "--tmpfs", "/tmp", "--chdir", "/tmp"),
+        *_mounts(visible, hidden),
+        *("--ro-bind", str(stage), _STAGE_INSIDE, "--remount-ro", "/"),
+        # -S skips .pth files, such as the one by which an editable install finds the checkout.
+        *(str(python), "-S", "-P", "-c"),
+    ]
+    environment = {
+        **_ENVIRONMENT,
+        "PYTHONHOME": str(home),
+        "PYTHONPATH": os.pathsep.join([_STAGE_INSIDE, *map(str, libraries)]),
+        "PATH": "/usr/bin:/bin",
+        "HOME": "/tmp",
+        "USER": "student",
+    }
+    if failure := _try_out(command, environment):
+        raise _unavailable(f"it needs bubblewrap 0.8 or later and user namespaces ({failure})")
+    return Sandbox([*command, _START_RUNNER], environment, is_isolated=True)
+
+
+def trusting_sandbox(scratch: Path, private: list[Path]) -> Sandbox:
+    """Prepare to run student code as the instructor, with limits but no isolation."""
+    home = scratch / "home"
+    home.mkdir()
+    environment = {
+        **{name: os.environ[name] for name in _NEEDED_WHEN_TRUSTED if name in os.environ},
+        **_ENVIRONMENT,
+        **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR"), str(home)),
+        "PYTHONPATH": os.pathsep.join([str(_prepare(scratch, private)), *filter(None, sys.path)]),
+    }
+    command = [sys.executable, "-P", "-c"]
+    if failure := _try_out(command, environment):
+        raise CourseError(f"Python could not be started to run the submissions: {failure}")
+    return Sandbox([*command, _START_RUNNER], environment, is_isolated=False)
+
+
+def _prepare(scratch: Path, private: list[Path]) -> Path:
+    compile_libraries()
+    stage = scratch / "stage"
+    build_stage(stage, [path.resolve() for path in private])
+    return stage
+
+
+def _mounts(visible: list[Path], hidden: list[Path]) -> list[str]:
+    """Bind `visible` read-only, and cover whatever part of `hidden` that would bring along."""
+    sources = {path: path.resolve() for path in visible if path.exists()}
+    mounts = {path: ["--ro-bind", str(source), str(path)] for path, source in sources.items()}
+    read_only = []
+    for secret in {path.resolve() for path in hidden if path.exists()} - set(sources.values()):
+        for path, source in sources.items():  # /lib and /usr/lib may show the same folder
+            if not secret.is_relative_to(source):
+                continue
+            inside = path / secret.relative_to(source)
+            if secret.is_dir():
+                mounts[inside] = ["--tmpfs", str(inside)]
+                read_only.append(inside)
+            else:
+                mounts[inside] = ["--ro-bind", os.devnull, str(inside)]
+    # Outermost first, so that a venv inside a covered checkout shows through again.
+    arguments = [argument for path in sorted(mounts) for argument in mounts[path]]
+    return arguments + [argument for path in read_only for argument in ("--remount-ro", str(path))]
+
+
+def _try_out(command: list[str], environment: dict[str, str]) -> str:
+    """Return why the runner cannot be loaded, or an empty string if it can."""
+    trial = subprocess.run(
+        [*command, "import course.grading.runner"],
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        check=False,
+    )
+    if trial.returncode == 0:
+        return ""
+    return trial.stderr.strip().rpartition("\n")[2] or f"exit status {trial.returncode}"
+
+
+def _unavailable(cause: str) -> CourseError:
+    return CourseError(
+        f"Student code cannot be isolated on this machine: {cause}. Nothing was graded.\n"
+        "Grade on Linux with bubblewrap, or add --trust to run the submissions without isolation. "
+        "They can then read and change your files and use your network."
+    )

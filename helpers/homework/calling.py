@@ -1,0 +1,172 @@
+"""Call a student's function, and record as plain data what it did and what it uses."""
+
+import __future__
+
+import copy
+import dis
+import inspect
+import io
+import linecache
+import textwrap
+import traceback
+import warnings
+from collections.abc import Callable, Iterator, KeysView, Mapping, Sequence, Set, ValuesView
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass, field
+from functools import partial
+from numbers import Real
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+LONGEST_PRINTED = 400
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What one call did. Every field can be written as JSON."""
+
+    value: Any = None
+    error: str = ""  # such as "KeyError: 3"
+    line: str = ""  # the student's own line that led to the error
+    unusable: str = ""  # the name of a returned type that is not data, such as "Ridge"
+    changed: int | None = None  # the position of the first argument that it changed
+    attempted: bool = True  # False if it raised NotImplementedError, as a template's functions do
+    printed: str = ""  # with its warnings
+
+
+@dataclass(frozen=True)
+class Uses:
+    """The student's other `functions` and the `imports` that one needs, and what it `ignores`."""
+
+    functions: list[str] = field(default_factory=list)
+    imports: list[str] = field(default_factory=list)
+    ignores: list[str] = field(default_factory=list)
+
+
+class _NotData(Exception):
+    pass
+
+
+class _Opening(io.StringIO):
+    """Keeps only the start of what is printed, so that a flood costs no memory."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: max(0, LONGEST_PRINTED - self.tell())])
+        return len(text)
+
+
+def plain(value: Any) -> Any:
+    """Return `value` as None, numbers, strings, lists and dicts, whichever library made it."""
+    if isinstance(value, np.ndarray | np.generic):
+        if value.dtype.kind in "biuf":
+            return value.tolist()
+        value = value.tolist()
+    if value is None or isinstance(value, bool | int | str):
+        return value
+    if isinstance(value, Real):
+        return float(value)
+    if isinstance(value, Mapping):
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | range | Set | KeysView | ValuesView):
+        return [plain(item) for item in value]
+    if hasattr(value, "toarray"):  # a sparse matrix
+        return plain(value.toarray())
+    if hasattr(value, "to_numpy"):  # pandas
+        labels = getattr(value, "index", ()) if value.ndim == 1 else ()
+        named = len(labels) > 0 and all(isinstance(label, str) for label in labels)
+        return plain(value.to_dict() if named else value.to_numpy())
+    raise _NotData(type(value).__name__)
+
+
+def source_of(probe: Callable[..., Any] | None) -> str:
+    """Return a probe's source, which is all of it that reaches the grader's sandbox."""
+    return textwrap.dedent(inspect.getsource(probe)) if probe else ""
+
+
+def call_on(
+    function: Callable[..., Any], cases: Sequence[tuple[Any, ...]], probe: str = ""
+) -> Iterator[Outcome]:
+    """Call `function` on a copy of each case, through the source `probe` if there is one."""
+    caller = function
+    if probe:
+        defined: dict[str, Any] = {}
+        code = compile(probe, "<probe>", "exec", __future__.annotations.compiler_flag)
+        exec(code, {"np": np}, defined)
+        caller = partial(defined.popitem()[1], function)
+    home = getattr(inspect.unwrap(function), "__globals__", None)
+    for arguments in cases:
+        printed = _Opening()
+        # nbgrader gives no marks to a cell that writes to stderr, so a warning must stop here.
+        with (
+            redirect_stdout(printed),
+            redirect_stderr(printed),
+            warnings.catch_warnings(action="default"),
+        ):
+            warnings.showwarning = lambda text, kind, *_: print(f"{kind.__name__}: {text}")
+            fields = _call(caller, arguments, home)
+        yield Outcome(**fields, printed=printed.getvalue())
+
+
+def _call(function: Callable[..., Any], arguments: tuple[Any, ...], home: object) -> dict[str, Any]:
+    given = copy.deepcopy(arguments)
+    try:
+        value = plain(function(*given))
+    except NotImplementedError:
+        return {"attempted": False}
+    except _NotData as kind:
+        return {"unusable": str(kind)}
+    except (Exception, SystemExit) as error:
+        lines = [
+            linecache.getline(frame.f_code.co_filename, number).strip()
+            for frame, number in traceback.walk_tb(error.__traceback__)
+            if frame.f_globals is home
+        ]
+        text = f"{type(error).__name__}: {error}".removesuffix(": ")
+        return {"error": text[:300], "line": lines[-1][:300] if lines else ""}
+    changed = (i for i, pair in enumerate(zip(arguments, given, strict=True)) if _differ(*pair))
+    return {"value": value, "changed": next(changed, None)}
+
+
+def _differ(before: Any, after: Any) -> bool:
+    try:
+        before, after = plain(before), plain(after)
+        return before != after and repr(before) != repr(after)  # NaN does not equal itself
+    except (_NotData, RecursionError):
+        return True
+
+
+def uses(function: Callable[..., Any]) -> Uses:
+    """Read what `function` needs, also by way of the student's other functions."""
+    function = inspect.unwrap(function)
+    if not isinstance(function, FunctionType):
+        return Uses()
+    home, imports, functions = function.__globals__, set(), {function.__name__: function}
+    waiting = [function]
+    while waiting:
+        module = ""
+        for step in _instructions(waiting.pop().__code__):
+            value = home.get(step.argval) if step.opname == "LOAD_GLOBAL" else None
+            if step.opname == "IMPORT_NAME":
+                imports.add(module := step.argval)
+            elif step.opname == "IMPORT_FROM":
+                imports = imports - {module} | {f"{module}.{step.argval}"}
+            elif isinstance(value, FunctionType) and value.__globals__ is home:
+                if step.argval not in functions:
+                    waiting.append(functions.setdefault(step.argval, value))
+            elif isinstance(value, ModuleType):
+                imports.add(value.__name__)
+            elif callable(value) and isinstance(origin := getattr(value, "__module__", None), str):
+                imports.add(f"{origin.partition('._')[0]}.{step.argval}")
+    code = function.__code__
+    read = {name for step in _instructions(code) for name in step.argrepr.split(", ")}
+    ignores = [name for name in code.co_varnames[: code.co_argcount] if name not in read]
+    return Uses(list(functions)[1:], sorted(imports), ignores)
+
+
+def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
+    yield from dis.get_instructions(code)
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from _instructions(inner)

@@ -1,0 +1,44 @@
+"""Read a student's plot as data, so that an exercise's rules can judge what it shows."""
+
+from collections.abc import Callable
+from typing import Any
+from unittest import mock
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+Drawing = dict[str, Any]
+
+
+def drawn_by(draw: Callable[..., Any]) -> Drawing:
+    """Call ``draw(ax)`` on new axes, and return their series, labels, legend, scales and limits."""
+    import matplotlib.pyplot as plt  # slow to import, and most exercises draw nothing
+
+    before = set(plt.get_fignums())
+    try:
+        ax = plt.subplots()[1]
+        with mock.patch.object(plt, "show"):
+            draw(ax)
+    finally:
+        for number in set(plt.get_fignums()) - before:
+            plt.close(number)
+    series = [(line.get_xydata(), line) for line in ax.lines]
+    series += [(points.get_offsets(), points) for points in ax.collections]  # type: ignore[misc]
+    legend = ax.get_legend()
+    return {
+        "series": [{"xy": np.asarray(xy), "label": each.get_label()} for xy, each in series],
+        "legend": [text.get_text() for text in legend.get_texts()] if legend else [],
+        **{"xlabel": ax.get_xlabel(), "xscale": ax.get_xscale(), "xlim": ax.get_xlim()},
+        **{"ylabel": ax.get_ylabel(), "yscale": ax.get_yscale(), "ylim": ax.get_ylim()},
+    }
+
+
+def labels_of(drawing: Drawing, x: ArrayLike, y: ArrayLike) -> list[str]:
+    """Return the label of each series made of just the points (x, y), in this order or reversed."""
+    wanted = np.column_stack([x, y])
+    return [
+        series["label"]
+        for series in drawing["series"]
+        if np.shape(series["xy"]) == wanted.shape
+        and any(np.allclose(series["xy"], points) for points in (wanted, wanted[::-1]))
+    ]

@@ -1,0 +1,115 @@
+"""Read a returned value in the form of the expected one, compare the two, and print them."""
+
+from typing import Any
+
+import numpy as np
+
+from helpers.homework.calling import plain
+
+LONGEST_SHOWN = 600
+
+
+class WrongForm(Exception):
+    """A value cannot be read as an answer. The text completes "it returned ..."."""
+
+
+def conform(value: Any, expected: Any) -> Any:
+    """Return the plain `value` in the form of `expected`, or raise `WrongForm`."""
+    if isinstance(value, dict) and not isinstance(expected, dict):
+        value = list(value.values())  # a Series with named entries arrives as a dict
+    match expected, value:
+        case str(), str():
+            return value
+        case dict(), dict() if value.keys() == expected.keys():
+            return {key: conform(value[key], part) for key, part in expected.items()}
+        case tuple(), list() if len(value) == len(expected):
+            return tuple(conform(*pair) for pair in zip(value, expected, strict=True))
+        case set(), list() if all(isinstance(item, str | int | float) for item in value):
+            if any(isinstance(item, bool) for item in value):
+                raise WrongForm("a mask of True and False, not the items that it picks")
+            if len(set(value)) < len(value):
+                raise WrongForm("a collection that holds the same item twice")
+            return set(value)
+        case ((str() | dict() | tuple() | set()), _):
+            pass
+        case [str(), *_], list() if all(isinstance(item, str) for item in value):
+            return value
+        case _ if _shape(value) == np.shape(expected):
+            return np.asarray(value, dtype=float)
+    raise WrongForm(f"{_describe(value)} where {_describe(expected)} was expected")
+
+
+def agree(answer: Any, expected: Any, tolerance: float) -> bool:
+    """Return whether two answers of one form are the same, up to `tolerance` in their numbers."""
+    match expected:
+        case str() | set() | [str(), *_] if not isinstance(expected, tuple):
+            return answer == expected
+        case dict():
+            return all(agree(answer[key], part, tolerance) for key, part in expected.items())
+        case tuple():
+            return all(agree(a, b, tolerance) for a, b in zip(answer, expected, strict=True))
+    return np.shape(answer) == np.shape(expected) and np.allclose(
+        answer, expected, rtol=tolerance, atol=tolerance, equal_nan=True
+    )
+
+
+def show_argument(value: Any) -> str:
+    """Return an argument as code that a student can paste."""
+    if not isinstance(value, np.ndarray):
+        return repr(plain(value))
+    kind = f", dtype={value.dtype}" if value.size == 0 and value.dtype != float else ""
+    return f"np.array({plain(value)!r}{kind})"
+
+
+def show_answer(value: Any) -> str:
+    """Return an answer in short, with seven significant digits."""
+    text = repr(_rounded(value))
+    return text if len(text) <= LONGEST_SHOWN else text[:LONGEST_SHOWN] + " ..."
+
+
+def _rounded(value: Any) -> Any:
+    if isinstance(value, set):
+        value = sorted(value, key=lambda item: (isinstance(item, str), item))
+    if isinstance(value, dict):
+        return {str(key): _rounded(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        items = map(_rounded, value)
+        return tuple(items) if isinstance(value, tuple) else list(items)
+    if isinstance(value := plain(value), list):
+        return _rounded(value)
+    if not isinstance(value, float):
+        return value
+    value = float(f"{round(value, 10):.7g}")
+    return int(value) if value.is_integer() and abs(value) < 1e15 else value
+
+
+def _shape(value: Any) -> tuple[int, ...] | None:
+    """Return the shape of a number or a rectangle of numbers, and None for anything else."""
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        return None
+    return array.shape if array.dtype.kind in "biuf" else None
+
+
+def _describe(value: Any) -> str:
+    match value:
+        case None:
+            return "None"
+        case str():
+            return "a string"
+        case dict():
+            return f"a dict with the keys {show_answer(sorted(value))}"
+        case tuple():
+            return f"a tuple of {len(value)} parts"
+        case set():
+            return "a flat collection"
+        case [str(), *_]:
+            return f"a list of length {len(value)} that holds strings"
+    match _shape(value):
+        case None if isinstance(value, list):
+            return f"a sequence of length {len(value)} that is not an array of numbers"
+        case None | ():
+            return "a single number"
+        case shape:
+            return f"an array of shape {shape}"

@@ -1,0 +1,94 @@
+"""What a notebook calls."""
+
+import inspect
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from typing import Any
+
+from helpers.homework.calling import uses
+from helpers.homework.catalogue import course_exercise
+from helpers.homework.verdicts import CHECK_SEED, AnswerKey, Verdict
+
+# Another seed, so that a table of the answers that `check` shows earns nothing from `require`.
+REQUIRE_SEED = 1
+
+
+def check(function: Callable[..., Any]) -> None:
+    """Try an exercise's function on many inputs, and print what is wrong with it, if anything.
+
+    Parameters
+    ----------
+    function : callable
+        The function itself, as in ``check(triage)``. Its name says which exercise it answers.
+    """
+    print(_verdict(function, CHECK_SEED).message)
+
+
+def require(function: Callable[..., Any]) -> None:
+    """Raise `AssertionError` unless a function is right, on other inputs than `check`'s.
+
+    nbgrader gives full marks to a cell that does not raise, so the masters' hidden tests call this.
+    """
+    verdict = _verdict(function, REQUIRE_SEED)
+    if not verdict.passed:
+        raise AssertionError(verdict.message)
+
+
+@contextmanager
+def experiment(*needed: Callable[..., Any]) -> Iterator[None]:
+    """Run a block, or say "not attempted" if it calls a function that is still to be written.
+
+    Parameters
+    ----------
+    *needed : callable
+        Exercises that the block calls. For one that is not right yet, the course's own version
+        stands in during the block, so that one stuck step does not hold up the rest.
+    """
+    stuck = [function for function in needed if not _is_right(function)]
+    if stuck:
+        names = ", ".join(function.__name__ for function in stuck)
+        print(f"Until yours is right, this uses the course's version of:\n    {names}")
+    try:
+        for function in stuck:
+            _home(function)[function.__name__] = course_exercise(function.__name__).reference
+        yield
+    except NotImplementedError:
+        print("Experiment: not attempted. It needs a function that you have not written yet.")
+    finally:
+        for function in stuck:
+            _home(function)[function.__name__] = function
+
+
+def _home(function: Callable[..., Any]) -> dict[str, Any]:
+    return inspect.unwrap(function).__globals__
+
+
+@cache
+def _key(name: str, seed: int) -> AnswerKey:
+    return AnswerKey(course_exercise(name), seed)
+
+
+def _is_right(function: Callable[..., Any]) -> bool:
+    key = _key(function.__name__, CHECK_SEED)
+    return all(map(key.is_right, range(len(key.cases)), key.outcomes(function)))
+
+
+def _verdict(function: Callable[..., Any], seed: int) -> Verdict:
+    if not callable(function):
+        return Verdict(False, "Pass the function itself, as in check(f), not its name or result.")
+    name = getattr(function, "__name__", type(function).__name__)
+    try:
+        course_exercise(name)
+    except LookupError:
+        return Verdict(False, f"No exercise is called {name}. Keep the template's `def` line.")
+    key = _key(name, seed)
+    outcomes, needs = key.outcomes(function), uses(function)
+    if (verdict := key.judge(outcomes, needs)).passed:
+        return verdict
+    failing = []
+    for other in needs.functions:
+        with suppress(LookupError):  # a helper of the student's own is no exercise
+            if not _is_right(_home(function)[other]):
+                failing.append(other)
+    return key.judge(outcomes, needs, failing) if failing else verdict

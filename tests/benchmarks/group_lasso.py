@@ -1,0 +1,84 @@
+"""Time `group_lasso_path` beside adelie, celer and skglm, all held to one duality gap.
+
+    uv run python tests/benchmarks/group_lasso.py [PROBLEM ...]
+
+uv installs each peer in a throwaway environment, so the first run needs the network.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from statistics import geometric_mean
+from typing import Any
+
+from group_lasso_problems import GAP, SHAPES
+
+RUNNER = Path(__file__).with_name("group_lasso_runner.py")
+PEERS = {
+    "adelie": "adelie==1.1.52",
+    "adelie-cov": "adelie==1.1.52",
+    "celer": "celer==0.7.4",
+    "skglm": "skglm==0.5",
+}
+ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
+# A peer is stopped once it is slower than the fastest so far, within these CPU seconds.
+LEAST_CAP, MOST_CAP = 10.0, 120.0
+MAX_COVARIANCE_COLUMNS = 2_000  # adelie-cov needs XᵀX, which is 3 GB for "huge"
+
+
+def run(solver: str, problem: str, cap: float) -> dict[str, Any]:
+    python = [sys.executable]
+    if solver in PEERS:
+        python = ["uv", "run", "--quiet", "--no-project", "--isolated", "--python", sys.executable]
+        python += ["--with", PEERS[solver], "python"]
+    output = subprocess.check_output(
+        [*python, str(RUNNER), solver, problem, str(cap)],
+        env=os.environ | ONE_THREAD,
+        encoding="utf-8",
+    )
+    result = json.loads(output.splitlines()[-1])
+    print(f"{problem:<8}{solver:<12}{describe(result)}", flush=True)
+    return result
+
+
+def describe(result: dict[str, Any]) -> str:
+    if result["outcome"] == "over":
+        return f"over {result['seconds']:.3g} s"
+    if result["outcome"] == "missed":
+        return f"missed: gap {result['gap']:.1e} after {result['seconds']:.3g} s"
+    return f"{result['seconds']:.3g} s  (tol {result['tol']:.1e}, gap {result['gap']:.1e})"
+
+
+def ratio_to_fastest_peer(problem: str) -> float:
+    fastest = MOST_CAP
+    for peer in PEERS:
+        if peer != "adelie-cov" or SHAPES[problem][1] <= MAX_COVARIANCE_COLUMNS:
+            result = run(peer, problem, cap=max(fastest, LEAST_CAP))
+            if result["outcome"] == "met":
+                fastest = min(fastest, result["seconds"])
+    ours = run("ours", problem, cap=MOST_CAP)
+    if ours["outcome"] != "met":
+        sys.exit(f"group_lasso_path did not reach the gap on {problem}.")
+    return ours["seconds"] / fastest
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Time group_lasso_path beside its peers.")
+    parser.add_argument("problems", nargs="*", help=f"any of {', '.join(SHAPES)}; all by default")
+    problems = parser.parse_args().problems or sorted(SHAPES, key=lambda name: -SHAPES[name][1])
+    if unknown := set(problems) - set(SHAPES):
+        parser.error(f"no such problem: {', '.join(sorted(unknown))}")
+
+    print(f"CPU seconds for 100 penalties, one thread, relative duality gap {GAP:g}")
+    ratios = {problem: ratio_to_fastest_peer(problem) for problem in problems}
+    print("\nOur time over the fastest peer's")
+    for problem, ratio in ratios.items():
+        print(f"{problem:<16}{ratio:.2f}")
+    print(f"geometric mean  {geometric_mean(ratios.values()):.2f}")
+
+
+if __name__ == "__main__":
+    main()
