@@ -7,8 +7,8 @@ import pandas as pd
 from helpers.paths import course_folder
 
 
-def _read_table(name: str) -> pd.DataFrame:
-    return pd.read_csv(course_folder("data") / name)
+def _read_table(name: str, separator: str = ",") -> pd.DataFrame:
+    return pd.read_csv(course_folder("data") / name, sep=separator)
 
 
 def load_auto_mpg() -> pd.DataFrame:
@@ -56,6 +56,26 @@ def load_splice() -> pd.DataFrame:
 def load_seattle_weather() -> pd.DataFrame:
     """Return Seattle's daily weather from 2012 to 2015, in date order (°C, mm, m/s)."""
     return _read_table("seattle_weather.csv").assign(date=lambda days: pd.to_datetime(days["date"]))
+
+
+def load_concrete() -> pd.DataFrame:
+    """Return 1,030 samples of concrete: ingredients (kg/m³), `age` (days) and `strength` (MPa)."""
+    return _read_table("concrete.csv")
+
+
+def load_bank_calls() -> pd.DataFrame:
+    """Return 4,119 sales calls of a bank, and `y`: "yes" if the customer opened a deposit."""
+    return _read_table("bank_calls.csv", separator=";")
+
+
+def load_bike_days() -> pd.DataFrame:
+    """Return 731 days of bicycle hire in Washington, in date order. `cnt` counts the hires."""
+    return _read_table("bike_days.csv")
+
+
+def load_sms() -> pd.DataFrame:
+    """Return 5,574 text messages, with numbers to call and links masked, and `is_spam`."""
+    return pd.read_csv(course_folder("data") / "sms.csv", keep_default_na=False)
 
 
 def load_spam() -> pd.DataFrame:
