@@ -20,17 +20,7 @@ Counts = NDArray[np.float64]  # one count for each threshold, the highest thresh
 
 @dataclass(frozen=True)
 class ThresholdChoice:
-    """A threshold, and what it does on the rows that chose it.
-
-    Those rows flatter it. Judge it on others.
-
-    Attributes
-    ----------
-    threshold : float
-        Predict 1 when ``score >= threshold``. Infinite when it is cheapest to flag nothing.
-    tp, fp, fn, tn : int
-        True positives, false positives, false negatives and true negatives.
-    """
+    """A threshold, and its four counts on the rows that chose it. Judge it on other rows."""
 
     threshold: float
     tp: int
@@ -68,7 +58,7 @@ def choose_threshold(
     """Choose a threshold for the best F1, a precision target, a recall target or the least cost.
 
     Give `precision`, or `recall`, or both costs. With none of them the goal is the best F1.
-    Rows with equal scores are flagged together. Of equally good thresholds the highest wins.
+    Rows with equal scores are flagged together. Of equally good choices, it flags the fewest.
 
     Parameters
     ----------
@@ -76,23 +66,21 @@ def choose_threshold(
         The labels of rows that the model was not fitted on. Both classes must occur.
     scores : array-like of shape (n,)
         Their scores, on any scale on which higher means more likely positive.
-    precision : float, optional
-        Find as many positives as possible while precision is at least this.
-    recall : float, optional
-        Raise as few false alarms as possible while recall is at least this.
+    precision, recall : float, optional
+        The least acceptable value of one. The other is then made as good as possible.
     cost_fp, cost_fn : float, optional
-        Minimise ``cost_fp * FP + cost_fn * FN``. The answer may be to flag nothing.
+        Minimise ``cost_fp * FP + cost_fn * FN``.
     confidence : float, optional
-        Make the target hold beyond these rows. If they are independent draws from a population,
-        and the target was set beforehand, the chance of returning a threshold that misses it in
-        that population is at most ``1 - confidence``. By default it is met on these rows only.
+        The chance of returning a threshold that misses the target in the population that the
+        rows come from is at most ``1 - confidence``. By default it is met on these rows only.
     pos_label : optional
         The positive class. Needed unless the labels are 0 and 1, -1 and 1, or booleans.
 
     Returns
     -------
     ThresholdChoice
-        The threshold, which is one of the scores or infinity, and its counts on these rows.
+        For a target, the threshold is the lowest flagged score. For F1 or cost it lies midway
+        between that score and the next below, or is ``inf`` (flag nothing) or ``-inf`` (flag all).
 
     Raises
     ------
@@ -110,10 +98,7 @@ def choose_threshold(
     same_length(y_true=y_true, scores=scores)
     is_positive = binary_labels("y_true", y_true, pos_label)
     if np.ndim(scores) == 2:
-        raise ValueError(
-            f"scores must hold one number a row, but has shape {np.shape(scores)}. "
-            "From predict_proba, take the positive class's column, usually [:, 1]."
-        )
+        raise ValueError("scores must hold one number a row. From predict_proba, take [:, 1].")
     tn, fp, fn, tp, thresholds = confusion_matrix_at_thresholds(
         is_positive, finite_values("scores", scores)
     )
@@ -133,7 +118,14 @@ def choose_threshold(
         best = np.argmax(costs <= least)
     else:
         best = np.argmax(2 * tp / (2 * tp + fp + fn))
-    return ThresholdChoice(float(thresholds[best]), *(int(n[best]) for n in (tp, fp, fn, tn)))
+    threshold = float(thresholds[best])
+    if precision is None and recall is None:
+        # The lowest flagged score is a positive's, and new positives will fall just below it.
+        middle = threshold / 2 + float(np.append(thresholds, -math.inf)[best + 1]) / 2
+        # Between neighbouring floats there may be no room, at the precision that the caller uses.
+        if np.sum(np.asarray(scores) >= middle) == tp[best] + fp[best]:
+            threshold = middle
+    return ThresholdChoice(threshold, *(int(n[best]) for n in (tp, fp, fn, tn)))
 
 
 def _meets_recall(
@@ -141,9 +133,7 @@ def _meets_recall(
 ) -> NDArray[np.bool_]:
     if confidence is None:
         return tp / (tp + fn) >= target
-    # Pass where a recall of only `target` would rarely find this many of the positives. Recall
-    # is monotone, so a bad threshold can pass only if the lowest bad one does: the whole search
-    # runs the risk of a single test.
+    # Pass where a recall of only `target` would rarely find this many of the positives.
     return stats.binom.sf(tp - 1, tp + fn, target) <= 1 - confidence
 
 
@@ -155,8 +145,7 @@ def _meets_precision(
     # Precision is not monotone, so each threshold is a fresh chance to pass by luck. The evidence
     # is the likelihood ratio of a precision q against the target p, averaged over all q > p:
     #     ∫ q^TP (1 − q)^FP dq / (p^TP (1 − p)^(FP + 1)).
-    # The chance that it reaches 1/δ at any bad threshold at all is at most δ, by Ville's
-    # inequality. docs/thresholds.md has the proof.
+    # docs/thresholds.md proves that it reaches 1/δ at any bad threshold with chance at most δ.
     passing = tp / (tp + fp) > target  # elsewhere the evidence is below 1
     tp, fp = tp[passing], fp[passing]
     share_above_target = special.betainc(fp + 1, tp + 1, 1 - target)
@@ -186,7 +175,6 @@ def _require(
 
 
 def _check_goal(precision: Any, recall: Any, cost_fp: Any, cost_fn: Any, confidence: Any) -> None:
-    costs = {"cost_fp": cost_fp, "cost_fn": cost_fn}
     has_costs = cost_fp is not None or cost_fn is not None
     n_targets = (precision is not None) + (recall is not None)
     if n_targets + has_costs > 1:
@@ -194,9 +182,6 @@ def _check_goal(precision: Any, recall: Any, cost_fp: Any, cost_fn: Any, confide
     if confidence is not None and n_targets == 0:
         raise ValueError("confidence applies to a target: give precision or recall with it.")
     if has_costs:
-        for name, cost in costs.items():
+        for name, cost in {"cost_fp": cost_fp, "cost_fn": cost_fn}.items():
             if not isinstance(cost, Real) or not 0 < float(cost) < math.inf:
-                raise ValueError(
-                    f"{name} must be a finite number above 0, not {cost!r}. "
-                    "Least cost needs both cost_fp and cost_fn."
-                )
+                raise ValueError(f"{name} must be a finite number above 0, not {cost!r}.")

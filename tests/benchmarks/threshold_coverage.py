@@ -78,7 +78,24 @@ def measure(chance: NDArray[np.float64]) -> pd.DataFrame:
     return pd.DataFrame(table).T
 
 
+def separated_recall(gap: float, positives: int) -> dict[str, float]:
+    """Return the mean true rates of the best-F1 threshold, and of the lowest score it flags."""
+    rng, y = np.random.default_rng(0), np.arange(100) < positives
+    chosen: dict[str, list[float]] = {"on the score": [], "midway": []}
+    for scores in rng.normal(gap * y, size=(SAMPLES, len(y))):
+        threshold = choose_threshold(y, scores).threshold
+        chosen["on the score"].append(scores[scores >= threshold].min())
+        chosen["midway"].append(threshold)
+    return {
+        f"{rate}, {place}": stats.norm.sf(thresholds, loc=centre).mean()
+        for rate, centre in {"recall": gap, "FPR": 0}.items()
+        for place, thresholds in chosen.items()
+    }
+
+
 if __name__ == "__main__":
+    separated = {(gap, m): separated_recall(gap, m) for gap, m in [(8, 5), (8, 20), (3, 5)]}
+    print(pd.DataFrame(separated).T.rename_axis(["gap", "positives"]).round(4).to_string())
     results = pd.concat({name: measure(chance) for name, chance in POPULATIONS.items()})
     print(f"Target {TARGET}, confidence {CONFIDENCE}, {SAMPLES} samples of {ROWS} rows")
     print(results.to_string(float_format="{:.3f}".format))

@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -9,6 +10,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.stats import norm
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import confusion_matrix, f1_score, precision_score, recall_score
@@ -36,6 +38,11 @@ def every_choice(rows):
     ]
 
 
+def midway(choice, rows):
+    below = max((score for _, score in rows if score < choice.threshold), default=-math.inf)
+    return replace(choice, threshold=(choice.threshold + below) / 2)
+
+
 def choose(rows, **goal):
     return choose_threshold(*zip(*rows, strict=True), **{k: float(v) for k, v in goal.items()})
 
@@ -44,7 +51,7 @@ def choose(rows, **goal):
 @given(tables)
 def test_best_f1_matches_brute_force(rows):
     best = max(every_choice(rows), key=lambda c: Fraction(2 * c.tp, 2 * c.tp + c.fp + c.fn))
-    assert choose(rows) == best
+    assert choose(rows) == midway(best, rows)
 
 
 @quick
@@ -73,7 +80,7 @@ def test_least_cost_matches_brute_force(rows, cost_fp, cost_fn):
     positives = sum(label for label, _ in rows)
     nothing = ThresholdChoice(math.inf, 0, 0, positives, len(rows) - positives)
     best = min([nothing, *every_choice(rows)], key=lambda c: cost_fp * c.fp + cost_fn * c.fn)
-    assert choose(rows, cost_fp=cost_fp, cost_fn=cost_fn) == best
+    assert choose(rows, cost_fp=cost_fp, cost_fn=cost_fn) == midway(best, rows)
 
 
 def test_precision_target_looks_past_a_dip():
@@ -89,6 +96,25 @@ def test_flagging_nothing_can_be_cheapest():
     choice = choose_threshold([0, 1, 0], [0.9, 0.5, 0.1], cost_fp=10, cost_fn=1)
     assert (choice.threshold, choice.recall, choice.f1) == (math.inf, 0, 0)
     assert math.isnan(choice.precision)
+
+
+def test_flagging_everything_includes_new_rows_below_every_score():
+    choice = choose_threshold([1, 0, 1], [0.9, 0.5, 0.1], cost_fp=1, cost_fn=10)
+    assert choice == ThresholdChoice(-math.inf, 2, 1, 0, 0)
+
+
+@pytest.mark.parametrize("goal", [{}, {"cost_fp": 1, "cost_fn": 5}])
+def test_five_well_separated_positives_give_nearly_full_recall_on_new_rows(goal):
+    rng, y = np.random.default_rng(0), np.arange(100) < 5
+    thresholds = [choose_threshold(y, rng.normal(8 * y), **goal).threshold for _ in range(100)]
+    assert norm.sf(thresholds, loc=8).mean() > 0.995  # on the lowest of the five it is 5/6
+    assert norm.sf(thresholds).mean() < 0.001
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float32, np.float16])
+def test_neighbouring_floats_stay_on_their_own_sides(dtype):
+    scores = np.array([0.5, np.nextafter(dtype(0.5), dtype(1))], dtype=dtype)
+    assert (scores >= choose_threshold([0, 1], scores).threshold).tolist() == [False, True]
 
 
 def test_costs_that_differ_only_by_rounding_tie():
@@ -108,7 +134,9 @@ def test_applying_the_threshold_gives_the_reported_figures(dtype):
     assert [choice.precision, choice.recall, choice.f1] == pytest.approx(expected)
 
 
-@pytest.mark.parametrize("goal", [{"recall": 0.75}, {"cost_fp": 100, "cost_fn": 1}])
+@pytest.mark.parametrize(
+    "goal", [{}, {"recall": 0.75}, {"cost_fp": 100, "cost_fn": 1}, {"cost_fp": 1, "cost_fn": 100}]
+)
 def test_threshold_works_in_scikit_learns_wrapper(goal):
     X, y = np.c_[SCORES], np.array([0, 1, 1, 1, 0, 0, 1, 0])
     model = LogisticRegression().fit(X, y)
@@ -134,7 +162,7 @@ WORDS = ["ham" if label else "spam" for label in Y]  # the positive class sorts 
 )
 def test_any_spelling_of_the_labels_gives_the_same_choice(labels, pos_label):
     choice = choose_threshold(labels, pd.Series(SCORES), pos_label=pos_label)
-    assert choice == ThresholdChoice(0.6, 3, 1, 1, 3)
+    assert choice == ThresholdChoice(0.55, 3, 1, 1, 3)
 
 
 @pytest.mark.parametrize(
