@@ -46,6 +46,14 @@ def complete_column(name: str, values: ArrayLike) -> NDArray[Any]:
     return column
 
 
+def time_ranks(times: ArrayLike) -> NDArray[np.intp]:
+    """Number the distinct times from 0, earliest first."""
+    column = complete_column("times", times)
+    if column.dtype.kind in "OSU" and any(isinstance(time, str | bytes) for time in column):
+        raise ValueError("times holds text, which sorts by spelling. Convert it: pd.to_datetime.")
+    return pd.factorize(column, sort=True)[0]
+
+
 def binary_labels(name: str, labels: ArrayLike, pos_label: Any = None) -> NDArray[np.bool_]:
     """Return True where the label is the positive class. Both classes must occur.
 

@@ -1,5 +1,10 @@
-"""How sure is a score, or the difference between two models scored on the same rows?"""
+"""How sure is a score, or the difference between two models scored on the same rows?
 
+Each interval takes one of two arguments for rows that are not independent, with a value a row:
+`groups`, for rows that may be right or wrong all together, or `times`, for rows in time order.
+"""
+
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,7 +12,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy import stats
 
-from helpers._checks import complete_column, finite_values, same_length, share, some
+from helpers._checks import complete_column, finite_values, same_length, share, some, time_ranks
 
 
 class Interval(NamedTuple):
@@ -24,129 +29,121 @@ def paired_interval(
     predicted_b: ArrayLike,
     *,
     groups: ArrayLike | None = None,
+    times: ArrayLike | None = None,
     confidence: float = 0.95,
 ) -> Interval:
-    """Estimate classifier A's error rate minus classifier B's, with a confidence interval.
+    """Estimate classifier A's error rate minus B's, so that a positive difference favours B.
 
-    A positive difference means that B is better. Each row scores +1 if only A is wrong, -1 if
-    only B is, and 0 otherwise. The interval is Student's t interval for the mean of these scores,
-    after adding one imaginary row of +1 and one of -1. Without those two rows, as in a plain
-    bootstrap, few disagreements give too narrow an interval, and none give a width of zero.
-    Nothing is random, so there is no seed.
-
-    Parameters
-    ----------
-    y : array-like
-        The true labels: numbers or text, any number of classes.
-    predicted_a, predicted_b : array-like
-        The labels that each classifier predicts for those rows, which neither was trained on.
-    groups : array-like, optional
-        One label a row, shared by rows that are not independent, such as near-copies of a mail.
-        The standard error then comes from the totals of whole groups, and the two imaginary rows
-        become two imaginary groups.
-    confidence : float, default 0.95
-        How often such an interval should contain the true difference.
-
-    Returns
-    -------
-    Interval
-        The named tuple ``(estimate, low, high)``, as shares of the rows.
+    A row scores +1 if only A is wrong, -1 if only B is, and 0 otherwise. One imaginary +1 and one
+    -1 are added, since few disagreements would give too narrow a t interval for the mean score.
     """
-    n = same_length(y=y, predicted_a=predicted_a, predicted_b=predicted_b, groups=groups)
-    confidence = share("confidence", confidence)
+    same_length(y=y, predicted_a=predicted_a, predicted_b=predicted_b, groups=groups, times=times)
     labels = complete_column("y", y)
     scores = _mistakes("predicted_a", predicted_a, labels)
     scores -= _mistakes("predicted_b", predicted_b, labels)
-
-    codes = _group_codes(groups, n)
-    if codes.max() < 1:
-        cause = "y has only one row" if groups is None else "groups has only one group"
-        raise ValueError(f"{cause}: an interval needs at least two.")
-    return _padded_interval(scores, codes, imaginary=[-1, 1], confidence=confidence)
+    codes, weight = _clusters(scores, groups, times)
+    _require_two(codes, "y")
+    return _padded_interval(scores, codes, weight, [-1, 1], share("confidence", confidence))
 
 
-def share_interval(hits: ArrayLike, *, groups: ArrayLike | None = None) -> Interval:
-    """Estimate a share, such as an error rate or a recall, with a 95% confidence interval.
+def share_interval(
+    hits: ArrayLike, *, groups: ArrayLike | None = None, times: ArrayLike | None = None
+) -> Interval:
+    """Estimate the share of true `hits`, such as a recall, with a 95% interval; NaN if no rows.
 
     Two imaginary hits and two misses keep the interval from collapsing at 0 or 1.
-
-    Parameters
-    ----------
-    hits : array-like of bool
-        One value a row. With no rows the share is undefined, and all three results are NaN.
-    groups : array-like, optional
-        As in `paired_interval`.
     """
     if np.size(hits) == 0:
         return Interval(np.nan, np.nan, np.nan)
+    same_length(hits=hits, groups=groups, times=times)
     values = finite_values("hits", hits)
     if not np.isin(values, [0, 1]).all():
         raise ValueError("hits must hold only True and False, or 1 and 0.")
-    codes = _group_codes(groups, same_length(hits=hits, groups=groups))
-    return _padded_interval(values, codes, imaginary=[0, 0, 1, 1], confidence=0.95)
+    return _padded_interval(values, *_clusters(values, groups, times), [0, 0, 1, 1], 0.95)
 
 
 def loss_interval(
-    losses: ArrayLike, *, relative_to: ArrayLike | None = None, groups: ArrayLike | None = None
+    losses: ArrayLike,
+    *,
+    relative_to: ArrayLike | None = None,
+    groups: ArrayLike | None = None,
+    times: ArrayLike | None = None,
 ) -> Interval:
-    """Estimate a mean loss, such as a mean squared error, with a 95% confidence interval.
+    """Estimate a mean loss, or its ratio to another model's on the same rows, with a 95% interval.
 
-    The interval is made for the logarithm of the mean, since losses have a long upper tail. It
-    cannot allow for huge losses that are too rare to appear in the sample.
-
-    Parameters
-    ----------
-    losses : array-like
-        One loss a row, none negative.
-    relative_to : array-like, optional
-        Another model's losses on the same rows. The result is then the ratio of the two means.
-    groups : array-like, optional
-        As in `paired_interval`.
+    It is a t interval for the logarithm, widened by one imaginary loss larger than any seen,
+    because a sample that lacks the rare large losses looks both better and surer than it is.
     """
-    n = same_length(losses=losses, relative_to=relative_to, groups=groups)
-    codes = _group_codes(groups, n)
-    if codes.max() < 1:
-        raise ValueError("losses must come from at least two rows, and at least two groups.")
-    totals = np.bincount(codes, _losses("losses", losses))
-    units = np.bincount(codes, None if relative_to is None else _losses("relative_to", relative_to))
+    n = same_length(losses=losses, relative_to=relative_to, groups=groups, times=times)
+    values = _losses("losses", losses)
+    units = np.ones(n) if relative_to is None else _losses("relative_to", relative_to)
     if units.sum() == 0:
         raise ValueError("relative_to is 0 in every row, so there is no ratio.")
-    ratio, margin = _ratio_and_margin(totals, units, np.bincount(codes), confidence=0.95)
-    factor = float(np.exp(margin / ratio)) if ratio else 1.0
-    return Interval(ratio, ratio / factor, ratio * factor)
+    codes, weight = _clusters(values, groups, times)
+    _require_two(codes, "losses")
+    totals = np.bincount(codes, values)
+    ratio, margin = _ratio_and_margin(totals, np.bincount(codes, units), codes, 0.95)
+    ends = ratio * np.exp(np.array([-margin, margin]) / (ratio or 1))
+    # 6 and 12 come from simulation: the first covers long tails, the second small samples.
+    unseen = 6 * min(totals.max(), weight * values.max()) + 12 * weight * values.mean()
+    shared = 0 if relative_to is None else unseen  # a surprise would hit the other model too
+    low, high = (ends * units.sum() + unseen) / (units.sum() + shared)
+    return Interval(ratio, float(min(ends[0], low)), float(max(ends[1], high)))
+
+
+def few_rows_hold_most(losses: ArrayLike) -> bool:
+    """Tell whether the worst five rows (one in twenty, below 100) hold over half of the loss."""
+    few = np.clip(same_length(losses=losses) // 20, 1, 5)
+    values = np.sort(_losses("losses", losses))
+    return bool(values[-few:].sum() > values.sum() / 2)
+
+
+def _clusters(values: NDArray[Any], groups: Any, times: Any) -> tuple[NDArray[np.intp], float]:
+    """Number the independent clusters of rows, and say how many rows an imaginary one counts as."""
+    if groups is not None and times is not None:
+        raise ValueError("Give groups or times, not both.")
+    if groups is not None:
+        codes = pd.factorize(complete_column("groups", groups))[0]
+        return codes, _typical_size(codes)
+    if times is None:
+        return np.arange(len(values)), 1
+    # Neighbours in time are alike, but a block of √n is no single event: measure how alike.
+    codes = np.argsort(np.argsort(time_ranks(times), kind="stable")) // math.isqrt(len(values))
+    centred = values - values.mean()
+    return codes, max(1, np.sum(np.bincount(codes, centred) ** 2) / (centred @ centred or 1))
 
 
 def _padded_interval(
-    scores: NDArray[np.float64], codes: NDArray[np.intp], imaginary: list[int], confidence: float
+    scores: NDArray[Any], codes: NDArray[Any], weight: float, imaginary: list[int], level: float
 ) -> Interval:
-    """Return an interval for the mean score, after adding a group for each imaginary score."""
-    sizes = np.bincount(codes)
-    padding = np.full(len(imaginary), _typical_size(sizes))
-    totals = np.append(np.bincount(codes, scores), padding * imaginary)
-    centre, margin = _ratio_and_margin(totals, np.append(sizes, padding), sizes, confidence)
+    totals = np.append(np.bincount(codes, scores), weight * np.array(imaginary))
+    sizes = np.append(np.bincount(codes), [weight] * len(imaginary))
+    centre, margin = _ratio_and_margin(totals, sizes, codes, level)
     estimate = float(scores.mean())
     low, high = min(centre - margin, estimate), max(centre + margin, estimate)
     return Interval(estimate, float(max(low, min(imaginary))), float(min(high, max(imaginary))))
 
 
 def _ratio_and_margin(
-    totals: NDArray[Any], units: NDArray[Any], sizes: NDArray[np.intp], confidence: float
+    totals: NDArray[Any], units: NDArray[Any], codes: NDArray[np.intp], confidence: float
 ) -> tuple[float, float]:
-    """Return Σ totals / Σ units over independent groups, and t times its standard error."""
+    """Return Σ totals / Σ units over independent clusters, and t times its standard error."""
     ratio = totals.sum() / units.sum()
     standard_error = np.linalg.norm(totals - ratio * units) / units.sum()
-    effective_groups = sizes.sum() / _typical_size(sizes)  # their number, if all have one size
-    t = stats.t.ppf((1 + confidence) / 2, max(effective_groups - 1, 1))
+    clusters = len(codes) / _typical_size(codes)  # their number, if all have one size
+    t = stats.t.ppf((1 + confidence) / 2, max(clusters - 1, 1))
     return float(ratio), float(t * standard_error)
 
 
-def _typical_size(sizes: NDArray[np.intp]) -> float:
-    """Return the mean size of a random row's group. Large groups are what a sample can miss."""
-    return float(np.sum(sizes**2.0) / sizes.sum())
+def _typical_size(codes: NDArray[np.intp]) -> float:
+    """Return the mean size of a random row's cluster. Large ones are what a sample can miss."""
+    return float(np.sum(np.bincount(codes) ** 2.0) / len(codes))
 
 
-def _group_codes(groups: ArrayLike | None, n: int) -> NDArray[np.intp]:
-    return np.arange(n) if groups is None else pd.factorize(complete_column("groups", groups))[0]
+def _require_two(codes: NDArray[np.intp], name: str) -> None:
+    if codes.max() < 1:
+        cause = f"{name} has only one row" if len(codes) == 1 else "groups has only one group"
+        raise ValueError(f"{cause}: an interval needs at least two groups or rows.")
 
 
 def _losses(name: str, values: ArrayLike) -> NDArray[np.float64]:

@@ -7,9 +7,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from sklearn.utils import _safe_indexing, check_random_state, indexable
+from sklearn.utils import check_random_state, indexable
 
-from helpers._checks import complete_column, finite_values, same_length, share, some
+from helpers._checks import complete_column, finite_values, same_length, share, some, time_ranks
+
+Numbers = NDArray[np.intp]
+
+#: Which values of a parameter give the simpler model. `gamma` and the like depend on the model.
+SIMPLER = {
+    **dict.fromkeys(["alpha", "ccp_alpha", "min_samples_leaf", "n_neighbors"], "higher"),
+    **dict.fromkeys(["C", "degree", "k", "max_depth", "n_components", "n_features"], "lower"),
+}
 
 
 def three_way_split(
@@ -23,149 +31,141 @@ def three_way_split(
     times: ArrayLike | None = None,
     random_state: int | np.random.RandomState | None = 0,
 ) -> tuple[Any, Any, Any, Any, Any, Any]:
-    """Split rows into a training, a validation and a test set.
+    """Return copies: ``X_train, X_cv, X_test, y_train, y_cv, y_test``.
 
     Parameters
     ----------
-    X : array, sparse matrix, DataFrame or list
-        The features. They may have missing values. Pass ``np.arange(n)`` to get row numbers.
-    y : array, Series or list
-        The target, one value a row.
-    validation_size, test_size : float, default 0.2
+    X, y : array, sparse matrix, DataFrame or list
+        The features and the target. Pass ``np.arange(n)`` as `X` to get row numbers.
+    validation_size, test_size : float
         Shares of all the rows. Training gets the rest.
-    stratify : bool, default False
+    stratify : bool
         Give each part its share of every class of `y`, and at least one row of each.
     groups : array-like, optional
-        One label a row. Rows with the same label stay together, so the shares are approximate.
+        One label a row. Rows with the same label stay together.
     times : array-like of numbers or dates, optional
-        Train on the earliest rows and test on the latest. Rows with the same time stay together.
-        It cannot be combined with `stratify` or `groups`.
-    random_state : int, RandomState or None, default 0
-        Seeds the shuffle. It is fixed by default, since a rerun that deals a new test set tests
-        on rows that you have already seen.
-
-    Returns
-    -------
-    X_train, X_cv, X_test, y_train, y_cv, y_test
-        Copies, of the types given (CSR for sparse input). Rows are shuffled, or in time order.
+        Train on the earliest rows and test on the latest. Equal times stay together.
+    random_state : int, RandomState or None
+        Fixed by default, since a rerun that deals a new test set tests on rows already seen.
     """
     n = same_length(X=X, y=y, groups=groups, times=times)
-    labels = complete_column("y", y)
-    held_out = share("validation_size", validation_size) + share("test_size", test_size)
-    if held_out >= 1:
-        raise ValueError(f"validation_size + test_size is {held_out:g}: no rows are left to train.")
+    labels, ends = complete_column("y", y), _ends(validation_size, test_size)
     if not isinstance(stratify, bool | np.bool_):
         raise ValueError("stratify must be True or False: the classes are taken from y.")
-    ends = np.array([1 - held_out, 1 - test_size])  # where training and validation end
+    if times is not None and (stratify or groups is not None):
+        raise ValueError("times fixes the split, so it cannot go with stratify or groups.")
 
-    if times is not None:
-        if stratify or groups is not None:
-            raise ValueError("times fixes the split, so it cannot go with stratify or groups.")
-        units = _time_ranks(times)
-        order, unit_name = np.argsort(units, kind="stable"), "distinct times"
-    else:
-        order = check_random_state(random_state).permutation(n)
-        units, unit_name = np.argsort(order), "rows"
-        if groups is not None:
-            codes, names = pd.factorize(complete_column("groups", groups))
-            units = check_random_state(random_state).permutation(len(names))[codes]
-            unit_name = "groups"
-
-    if units.max() < 2:
-        source = {"rows": "X", "groups": "groups", "distinct times": "times"}[unit_name]
-        raise ValueError(f"{source} has too few {unit_name} for three parts: {units.max() + 1}.")
-    if stratify:
-        part = _deal_each_class(units, labels, ends, unit_name)
-    else:
-        part = _deal(np.bincount(units), ends)[units]
-
-    rows = [order[part[order] == index] for index in range(3)]
-    X, y = indexable(X, y)
-    X_train, X_cv, X_test = (_safe_indexing(X, chosen) for chosen in rows)
-    y_train, y_cv, y_test = (_safe_indexing(y, chosen) for chosen in rows)
-    return X_train, X_cv, X_test, y_train, y_cv, y_test
+    order, units, name = _line_up(n, groups, times, random_state)
+    part = _deal_each_class(units, labels, ends, name) if stratify else _deal(units, ends)
+    return tuple(_take(data, order[part[order] == i]) for data in indexable(X, y) for i in range(3))
 
 
-def one_standard_error(errors: ArrayLike | Mapping[str, Any]) -> int:
+def one_standard_error(
+    errors: ArrayLike | Mapping[str, Any], *, simpler: Mapping[str, str] | None = None
+) -> int:
     """Return the position of the simplest model within one standard error of the best.
-
-    The standard error is that of the best model's mean: the sample standard deviation of its k
-    fold errors over √k.
 
     Parameters
     ----------
     errors : array-like of shape (n_models, n_folds), or a search's ``cv_results_``
-        Each model's error on each fold, **simplest model first**. Since it also reads
-        ``cv_results_``, ``GridSearchCV(..., refit=one_standard_error)`` applies the rule to a
-        grid that lists its values simplest first.
-
-    Returns
-    -------
-    int
-        A row of `errors`, counting from 0.
+        A table lists the simplest model first. In ``GridSearchCV(..., refit=one_standard_error)``
+        the grid may have any order, which is read from its parameters.
+    simpler : mapping, optional
+        From a parameter's name to which of its values are simpler: ``"lower"``, ``"higher"`` or
+        ``"first"`` (as listed). It is needed for a parameter that is not in `SIMPLER`.
     """
     if isinstance(errors, Mapping):
         keys = [key for key in errors if re.fullmatch(r"split\d+_test_score", str(key))]
-        if not keys:
+        if not keys or "params" not in errors:
             raise ValueError("errors must be a table, or cv_results_ of a search with one score.")
         table = -finite_values("errors", np.transpose([errors[key] for key in keys]), ndim=2)
+        order = _simplest_first(errors["params"], simpler or {})
     else:
         table = finite_values("errors", errors, ndim=2)
+        order = list(range(len(table)))
         if (table < 0).any():
             raise ValueError("errors has negative values. Flip the sign of a 'neg_...' score.")
-    n_models, n_folds = table.shape
-    if n_models < 1 or n_folds < 2:
+    if len(table) < 1 or table.shape[1] < 2:
         raise ValueError(f"errors needs a row a model and 2 or more folds; shape is {table.shape}.")
 
-    means = table.mean(axis=1)
-    best = means.argmin()
-    standard_error = table[best].std(ddof=1) / np.sqrt(n_folds)
-    return int(np.flatnonzero(means <= means[best] + standard_error)[0])
+    best = table[table.mean(axis=1).argmin()]
+    limit = best.mean() + best.std(ddof=1) / np.sqrt(len(best))
+    return next(model for model in order if table[model].mean() <= limit)
 
 
-def _time_ranks(times: ArrayLike) -> NDArray[np.intp]:
-    """Number the distinct times from 0, earliest first."""
-    column = complete_column("times", times)
-    if column.dtype.kind in "OSU" and any(isinstance(time, str | bytes) for time in column):
-        raise ValueError("times holds text, which sorts by spelling. Convert it: pd.to_datetime.")
-    return pd.factorize(column, sort=True)[0]
+def _simplest_first(candidates: list[dict[str, Any]], simpler: Mapping[str, str]) -> list[int]:
+    """Sort a search's candidates by each parameter that varies, those in `simpler` first."""
+    keys: list[Any] = []
+    for name in dict.fromkeys([*simpler, *(name for each in candidates for name in each)]):
+        values, short = [each.get(name) for each in candidates], name.rpartition("__")[2]
+        listed = pd.factorize(np.array([repr(value) for value in values]))[0]
+        way = simpler.get(name, simpler.get(short, SIMPLER.get(short)))
+        if way == "first" or not listed.any():
+            keys.append(listed)
+        elif way in ("lower", "higher"):
+            unlimited = [np.inf if value in (None, "all") else value for value in values]
+            keys.append(np.asarray(unlimited, dtype=float) * (1 if way == "lower" else -1))
+        else:
+            raise ValueError(
+                f"Say which values of {name} are simpler, 'lower', 'higher' or 'first': "
+                f"refit=functools.partial(one_standard_error, simpler={{{name!r}: 'lower'}})."
+            )
+    return sorted(range(len(candidates)), key=lambda model: [key[model] for key in keys])
 
 
-def _deal(sizes: NDArray[np.intp], ends: NDArray[np.float64]) -> NDArray[np.intp]:
-    """Cut a run of units (rows, groups or times) into parts 0, 1 and 2, leaving none empty."""
-    n_units = len(sizes)
-    if n_units < 3:
-        return np.zeros(n_units, dtype=np.intp)
-    # A unit goes to the part in which its middle falls.
-    middles = np.cumsum(sizes) - sizes / 2
-    first, second = np.searchsorted(middles, ends * sizes.sum())
-    first = np.clip(first, 1, n_units - 2)
-    second = np.clip(second, first + 1, n_units - 1)
-    return np.repeat(np.arange(3), [first, second - first, n_units - second])
+def _ends(validation_size: float, test_size: float) -> NDArray[np.float64]:
+    """Return the shares of the rows at which training and validation end."""
+    held_out = share("validation_size", validation_size) + share("test_size", test_size)
+    if held_out >= 1:
+        raise ValueError(f"validation_size + test_size is {held_out:g}: no rows are left to train.")
+    return np.array([1 - held_out, 1 - test_size])
 
 
-def _deal_each_class(
-    units: NDArray[np.intp], labels: NDArray[Any], ends: NDArray[np.float64], unit_name: str
-) -> NDArray[np.intp]:
+def _line_up(n: int, groups: Any, times: Any, seed: Any) -> tuple[Numbers, Numbers, str]:
+    """Return the order of the rows, the place of each row's unit, and what the units are."""
+    if times is not None:
+        units, source, name = time_ranks(times), "times", "distinct times"
+        order = np.argsort(units, kind="stable")
+    else:
+        order = check_random_state(seed).permutation(n)
+        units, source, name = np.argsort(order), "X", "rows"
+    if groups is not None:
+        codes, labels = pd.factorize(complete_column("groups", groups))
+        units, source = check_random_state(seed).permutation(len(labels))[codes], "groups"
+        name = "groups"
+    if units.max() < 2:
+        raise ValueError(f"{source} has too few {name} for three parts: {units.max() + 1}.")
+    return order, units, name
+
+
+def _deal(units: Numbers, ends: NDArray[np.float64]) -> Numbers:
+    """Return each row's part, 0, 1 or 2. A unit goes to the part in which its middle falls."""
+    _, place, sizes = np.unique(units, return_inverse=True, return_counts=True)
+    first, second = np.searchsorted(np.cumsum(sizes) - sizes / 2, ends * len(units))
+    first = np.clip(first, 1, len(sizes) - 2)  # leave no part empty
+    second = np.clip(second, first + 1, len(sizes) - 1)
+    return np.digitize(place, [first, second]) if len(sizes) >= 3 else np.zeros_like(place)
+
+
+def _deal_each_class(units: Numbers, y: NDArray[Any], ends: NDArray[Any], name: str) -> Numbers:
     """Return each row's part. A group with several classes is dealt with its rarest."""
-    codes, classes = pd.factorize(labels)
+    codes, classes = pd.factorize(y)
     if len(classes) == 1:
         raise ValueError(f"y holds one class only, {some(classes.tolist())}: nothing to stratify.")
     rarity = np.argsort(np.argsort(np.bincount(codes), kind="stable"))  # 0 for the rarest class
-    sizes = np.bincount(units)
-    stratum = np.full(len(sizes), len(classes))
-    np.minimum.at(stratum, units, rarity[codes])
-
-    part_of_unit = np.empty(len(sizes), dtype=np.intp)
-    for members in pd.Series(stratum).groupby(stratum).indices.values():
-        part_of_unit[members] = _deal(sizes[members], ends)
-    part = part_of_unit[units]
-
-    occurs = np.zeros((len(classes), 3), dtype=bool)
-    occurs[codes, part] = True
-    if too_rare := classes[~occurs.all(axis=1)].tolist():
+    stratum = pd.Series(rarity[codes]).groupby(units).transform("min")
+    part = np.empty_like(units)
+    for rows in stratum.groupby(stratum).indices.values():
+        part[rows] = _deal(units[rows], ends)
+    if too_rare := classes[pd.Series(part).groupby(codes).nunique().to_numpy() < 3].tolist():
         raise ValueError(
-            f"y has classes with too few {unit_name} to appear in all three parts: "
+            f"y has classes with too few {name} to appear in all three parts: "
             f"{some(too_rare)}. Merge or drop them, or, if y is a quantity, do not stratify."
         )
     return part
+
+
+def _take(data: Any, rows: Numbers) -> Any:
+    if hasattr(data, "iloc"):
+        return data.take(rows)
+    return data[rows] if hasattr(data, "shape") else [data[row] for row in rows]

@@ -1,17 +1,30 @@
-"""How often does a 95% `paired_interval` contain the truth, beside a percentile bootstrap?
+"""How often do the 95% intervals of `helpers.comparison` hold the truth, and how wide are they?
 
-Run `uv run python tests/benchmarks/paired_coverage.py`. It prints the figures in docs/selection.md,
-those for `loss_interval` included.
+Run `uv run python tests/benchmarks/paired_coverage.py`.
 """
 
 from typing import NamedTuple
 
 import numpy as np
+from scipy import signal, stats
 
-from helpers.comparison import loss_interval, paired_interval
+from helpers.comparison import (
+    Interval,
+    few_rows_hold_most,
+    loss_interval,
+    paired_interval,
+    share_interval,
+)
 
 N_SAMPLES = 4000
 N_RESAMPLES = 1000
+MISSES = {
+    "Normal": stats.norm(),
+    "Laplace": stats.laplace(),
+    "Exponential": stats.expon(),
+    "t(5)": stats.t(5),
+    "Lognormal": stats.lognorm(1),
+}
 
 
 class Case(NamedTuple):
@@ -73,14 +86,34 @@ def measure(case: Case, rng: np.random.Generator) -> str:
     )
 
 
-def loss_coverage(n: int, rng: np.random.Generator) -> str:
-    """Return how often the interval contains the mean squared error, for two kinds of miss."""
-    cases = [(rng.normal(size=(N_SAMPLES, n)), 1), (rng.standard_t(5, size=(N_SAMPLES, n)), 5 / 3)]
-    shares = []
-    for misses, truth in cases:
-        _, low, high = np.transpose([loss_interval(sample**2) for sample in misses])
-        shares.append(np.mean((low <= truth) & (truth <= high)))
-    return f"loss_interval, {n} rows: normal misses {shares[0]:.1%}, t(5) misses {shares[1]:.1%}"
+def summary(intervals: list[Interval], truth: float) -> str:
+    """Return how often the intervals hold the truth, and their median width over the truth."""
+    _, low, high = np.transpose(intervals)
+    return f"{np.mean((low <= truth) & (truth <= high)):.1%} ({np.median(high - low) / truth:.2f})"
+
+
+def loss_coverage(name: str, rng: np.random.Generator) -> str:
+    """Return a row of the table: the mean squared error at each size, then a ratio at 80 rows."""
+    law, cells = MISSES[name], []
+    for n in (20, 80, 1000):
+        losses = (law.rvs((N_SAMPLES, n), random_state=rng) - law.mean()) ** 2
+        cells.append(summary([loss_interval(sample) for sample in losses], law.var()))
+    misses = law.rvs((N_SAMPLES, 80), random_state=rng) - law.mean()
+    baseline = misses + rng.normal(0, law.std(), misses.shape)
+    ratios = [loss_interval(a**2, relative_to=b**2) for a, b in zip(misses, baseline, strict=True)]
+    flagged = np.mean([few_rows_hold_most(sample**2) for sample in misses])
+    return f"| {name} | {' | '.join(cells)} | {summary(ratios, 0.5)} | {flagged:.0%} |"
+
+
+def time_coverage(memory: float, rng: np.random.Generator) -> str:
+    """Return a row of the table, for misses whose correlation with the last one is `memory`."""
+    noise, times = rng.normal(size=(N_SAMPLES // 4, 1200)), np.arange(1000)
+    misses = signal.lfilter([np.sqrt(1 - memory**2)], [1, -memory], noise)[:, 200:]
+    cells = [summary([loss_interval(sample**2, times=times) for sample in misses], 1)]
+    for rate in (0.1, 0.005):
+        wrong = misses > stats.norm.isf(rate)
+        cells.append(summary([share_interval(sample, times=times) for sample in wrong], rate))
+    return f"| {memory} | {' | '.join(cells)} |"
 
 
 if __name__ == "__main__":
@@ -88,5 +121,9 @@ if __name__ == "__main__":
     print("| Without `groups` | Width over the bootstrap's |\n" + "|---" * 7 + "|")
     for seed, case in enumerate(CASES):
         print(measure(case, np.random.default_rng(seed)), flush=True)
-    for n in (20, 80, 1000):
-        print(loss_coverage(n, np.random.default_rng(n)))
+    print("\n| Misses | 20 rows | 80 | 1,000 | Ratio, 80 | Few rows hold most, 80 |")
+    for name in MISSES:
+        print(loss_coverage(name, np.random.default_rng(0)), flush=True)
+    print("\n| Correlation | Mean squared error | Error rate of 10% | Of 0.5% |")
+    for memory in (0, 0.5, 0.9):
+        print(time_coverage(memory, np.random.default_rng(0)), flush=True)

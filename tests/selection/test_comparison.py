@@ -1,9 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
+from scipy import signal, stats
 
-from helpers.comparison import loss_interval, paired_interval, share_interval
+from helpers.comparison import few_rows_hold_most, loss_interval, paired_interval, share_interval
 
 
 def from_scores(scores, **options):
@@ -86,13 +86,62 @@ def test_a_share_of_no_rows_is_undefined():
     assert np.isnan(share_interval([], groups=[])).all()
 
 
-def test_loss_interval_covers_a_mean_and_a_ratio():
-    noise, signal = np.random.default_rng(0).normal(size=(2, 400, 200))
-    losses, baseline = noise**2, (noise + signal) ** 2
-    mean = np.mean([covers(loss_interval(row), 1) for row in losses])
-    pairs = zip(losses, baseline, strict=True)
-    ratio = np.mean([covers(loss_interval(a, relative_to=b), 0.5) for a, b in pairs])
-    assert (mean, ratio) == pytest.approx((0.95, 0.95), abs=0.03)
+@pytest.mark.parametrize(
+    ("law", "n", "least", "widest"),
+    [
+        *((law, 20, 0.94, 4) for law in (stats.norm, stats.laplace, stats.expon, stats.t(5))),
+        (stats.expon, 40, 0.94, 3),
+        (stats.norm, 1000, 0.94, 0.28),
+        (stats.lognorm(1), 80, 0.88, 3),
+        (stats.lognorm(1), 1000, 0.94, 1.5),
+    ],
+)
+def test_loss_interval_holds_the_mean_squared_error(law, n, least, widest):
+    losses = (law.rvs(size=(1000, n), random_state=0) - law.mean()) ** 2 / law.var()
+    _, low, high = np.transpose([loss_interval(sample) for sample in losses])
+    assert np.mean((low <= 1) & (high >= 1)) >= least
+    assert np.median(high - low) <= widest
+
+
+def test_loss_interval_holds_a_ratio_and_still_tells_the_better_model():
+    noise, pattern = np.random.default_rng(0).normal(size=(2, 400, 200))
+    pairs = zip(noise**2, (noise + pattern) ** 2, strict=True)
+    intervals = [loss_interval(a, relative_to=b) for a, b in pairs]
+    assert np.mean([covers(interval, 0.5) for interval in intervals]) >= 0.94
+    assert max(interval.high for interval in intervals) < 1
+
+
+@pytest.mark.parametrize("unit", [1e-12, 1e12])
+def test_loss_interval_does_not_depend_on_the_units(unit):
+    losses, times = np.random.default_rng(0).exponential(size=50), np.arange(50)
+    scaled = np.divide(loss_interval(unit * losses, times=times), unit)
+    assert scaled == pytest.approx(loss_interval(losses, times=times))
+
+
+@pytest.mark.parametrize(
+    ("n", "large", "expected"),
+    [(1000, [300] * 5, True), (1000, [100] * 20, False), (20, [30], True), (20, [9] * 3, False)],
+)
+def test_few_rows_hold_most(n, large, expected):
+    assert few_rows_hold_most([*large, *[1] * (n - len(large))]) is expected
+
+
+def test_scattered_mistakes_in_time_cost_little_more_than_independent_ones():
+    times, y = np.arange(2000), np.arange(2000) % 50 == 0
+    for wrong in (times % 300 == 0, times < 0):
+        assert share_interval(wrong, times=times).high < 1.1 * share_interval(wrong).high
+    assert paired_interval(y, y, y & False, times=times).high < 0  # perfect beats always "no"
+
+
+def test_coverage_needs_times_when_mistakes_come_in_runs():
+    rng, caught = np.random.default_rng(0), []
+    times = rng.permutation(1000)
+    for sample in signal.lfilter([0.6], [1, -0.8], rng.normal(size=(300, 1000)))[:, times]:
+        wrong = sample > stats.norm.isf(0.1)
+        caught.append([covers(share_interval(wrong, times=t), 0.1) for t in (times, None)])
+    in_time, independent = np.mean(caught, axis=0)
+    assert in_time >= 0.92
+    assert independent < 0.75
 
 
 Y = [0, 1, 0, 1]
@@ -114,6 +163,8 @@ Y = [0, 1, 0, 1]
         (lambda: paired_interval(Y, Y, Y, groups=[1, 2, None, 3]), "groups has missing"),
         (lambda: paired_interval(Y, Y, Y, confidence=95), "confidence must be a share"),
         (lambda: share_interval([0.2, 1]), "hits must hold only True and False"),
+        (lambda: share_interval(Y, groups=Y, times=Y), "groups or times, not both"),
+        (lambda: share_interval(Y, times=list("abcd")), "times holds text"),
         (lambda: loss_interval([1, -1]), "losses has negative"),
         (lambda: loss_interval([1, np.nan]), "losses has missing"),
         (lambda: loss_interval([1, 2], groups=[0, 0]), "at least two groups"),
