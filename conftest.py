@@ -1,4 +1,4 @@
-"""Additions to pytest: try every slider after a notebook's last cell, and refuse skips in CI."""
+"""Additions to pytest: inspect a notebook's figures after its last cell, and refuse skips in CI."""
 
 import os
 
@@ -9,29 +9,31 @@ from nbval.plugin import IPyNbCell
 # One process a core already. Kernels inherit this, and BLAS threads would only fight them.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
-# Runs in the lesson's own kernel after its last cell, as a student who scrolls back up would.
-MOVE_SLIDERS = """\
-import runpy
-runpy.run_path({script!r})["move_every_slider_to_its_ends"]()
-"""
+from course.figures import REPORT, WATCH  # after that, because it loads NumPy
 
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
 
 
-def pytest_collection_modifyitems(config, items):
-    script = str(config.rootpath / "tests" / "support" / "slider_ends.py")
+@pytest.hookimpl(tryfirst=True)  # so that -k and -m see the new items
+def pytest_collection_modifyitems(items):
     last_cells = {item.parent: item for item in items if isinstance(item, IPyNbCell)}
     for notebook, last in last_cells.items():
-        code = [cell.source for cell in notebook.nb.cells if cell.cell_type == "code"]
-        if count := sum(source.count("explore(") for source in code):
-            cell = new_code_cell(MOVE_SLIDERS.format(script=script), execution_count=0)
-            cell.outputs = [new_output("stream", name="stdout", text=f"{count} moved\n")]
-            sliders = IPyNbCell.from_parent(
-                notebook, name="Sliders", cell_num=len(code), cell=cell, options=last.options
-            )
-            items.insert(items.index(last) + 1, sliders)
+        # It runs in the notebook's own kernel, and any fault is printed ahead of the last word.
+        done = new_output("stream", name="stdout", text="done\n")
+        cell = new_code_cell(f"{REPORT}\nprint('done')", execution_count=1, outputs=[done])
+        report = IPyNbCell.from_parent(
+            notebook, name="Figures", cell_num=last.cell_num + 1, cell=cell, options=last.options
+        )
+        items.insert(items.index(last) + 1, report)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_call(item):
+    if isinstance(item, IPyNbCell) and item.cell_num == 0:
+        kernel = item.parent.kernel
+        kernel.await_reply(kernel.execute_cell_input(WATCH, allow_stdin=False))
 
 
 @pytest.hookimpl(wrapper=True)

@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="*",
         type=Path,
         metavar="NOTEBOOK",
-        help="default: every lesson and homework master",
+        help="default: every lesson and master",
     )
 
 
@@ -25,8 +25,8 @@ def run(arguments: argparse.Namespace) -> int:
     failures = 0
     for path in arguments.notebooks or _all_notebooks():
         try:
-            for stored in refresh_notebook(path):
-                print(f"Refreshed {stored}")
+            for stored, faults in refresh_notebook(path).items():
+                print(f"Refreshed {stored}", *faults, sep="\n  To mend: ")
         except CourseError as error:
             print(f"{path} was left as it was. {error}", file=sys.stderr)
             failures += 1

@@ -7,7 +7,9 @@ import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
 
+from course import figures
 from course.assignments import load_assignment, template_of
 from course.errors import CourseError
 from course.templates import make_template
@@ -21,8 +23,11 @@ EDITOR_CELL_METADATA = {"execution", "collapsed", "scrolled", "jupyter", "lines_
 TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
-def refresh_notebook(path: Path) -> list[Path]:
-    """Re-execute a notebook, and a master's template too. Write nothing unless all of it ran."""
+def refresh_notebook(path: Path) -> dict[Path, list[str]]:
+    """Re-execute a notebook, and a master's template too. Write nothing unless all of it ran.
+
+    Returns each file written, with the faults found in its figures.
+    """
     try:
         notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
     except (OSError, ValueError, AttributeError, nbformat.ValidationError) as error:
@@ -37,20 +42,22 @@ def refresh_notebook(path: Path) -> list[Path]:
         template = template_of(path.resolve())
         template.parent.mkdir(exist_ok=True)
         stored[template] = _execute(blank, template.parent)
-    for target, text in stored.items():
+    for target, (text, _) in stored.items():
         draft = target.with_name(f".{target.name}.part")  # so that an interruption loses nothing
         draft.write_text(text, encoding="utf-8", newline="\n")
         draft.replace(target)
-    return list(stored)
+    return {target: faults for target, (_, faults) in stored.items()}
 
 
-def _execute(notebook: NotebookNode, folder: Path) -> str:
+def _execute(notebook: NotebookNode, folder: Path) -> tuple[str, list[str]]:
+    notebook.cells.append(new_code_cell(figures.REPORT))
     client = NotebookClient(
         notebook,
         kernel_name=KERNEL["name"],
         timeout=CELL_SECONDS,
         record_timing=False,
-        extra_arguments=["--log-level=ERROR"],  # the kernel's own start-up notices
+        # The log level hides the kernel's own start-up notices.
+        extra_arguments=["--log-level=ERROR", f"--IPKernelApp.exec_lines={figures.WATCH}"],
         store_widget_state=False,
         coalesce_streams=True,
         resources={"metadata": {"path": str(folder)}},
@@ -59,8 +66,9 @@ def _execute(notebook: NotebookNode, folder: Path) -> str:
         client.execute()
     except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
         raise CourseError(TERMINAL_COLOUR.sub("", str(error))) from error
+    faults = "".join(output.get("text", "") for output in notebook.cells.pop().outputs)
     _tidy(notebook)
-    return nbformat.writes(notebook) + "\n"
+    return nbformat.writes(notebook) + "\n", faults.splitlines()
 
 
 def _tidy(notebook: NotebookNode) -> None:

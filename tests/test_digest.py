@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 
@@ -30,15 +31,34 @@ DRAWINGS = {
     "surface": lambda ax, s: ax.figure.add_subplot(projection="3d").plot_surface(
         *np.meshgrid(X, X), s * GRID
     ),
+    "limit": lambda ax, s: [ax.plot(X), ax.set_ylim(top=s)],
+    "low limit of a log axis": lambda ax, s: [ax.semilogx(X, X), ax.set_xlim(s / 1e4, 2)],
     "title": lambda ax, s: ax.set_title(f"{s:.1f}", loc="left"),
     "legend": lambda ax, s: ax.legend(ax.plot([]), [f"{s:.1f}"]),
     "tick labels": lambda ax, s: ax.set_xticks([0], [f"{s:.1f}"]),
 }
+COLOURINGS = {
+    "lines": lambda ax, c: [ax.plot(X, c=c[0]), ax.plot(-X, c=c[1])],
+    "points": lambda ax, c: ax.scatter(X, X, c=np.where(X > 1, *c)),
+    "hollow points": lambda ax, c: ax.scatter(X, X, facecolors="none", edgecolors=c[0]),
+    "shaded points": lambda ax, c: ax.scatter(X, X, c=X > 1, cmap=ListedColormap(c)),
+    "bars": lambda ax, c: ax.bar(["a", "b"], [1, 2], color=c),
+    "histogram": lambda ax, c: ax.hist([X, -X], histtype="step", color=c),
+    "band": lambda ax, c: ax.fill_between(X, X, color=c[0], alpha=0.2),
+    "segments": lambda ax, c: ax.vlines([0, 1], 0, 1, colors=c),
+    "contours": lambda ax, c: ax.contour(GRID, levels=[1, 2], colors=c),
+    "image": lambda ax, c: ax.imshow(GRID, cmap=ListedColormap(c)),
+    "text": lambda ax, c: ax.text(0, 0, "here", color=c[0]),
+    "legend": lambda ax, c: ax.legend([Circle((0, 0), color=colour) for colour in c], "ab"),
+    "surface": lambda ax, c: ax.figure.add_subplot(projection="3d").plot_surface(
+        *np.meshgrid(X, X), GRID, color=c[0]
+    ),
+}
 
 
-def digest(name, scale):
+def digest(name, setting, drawings=DRAWINGS):
     figure = Figure()
-    DRAWINGS[name](figure.subplots(), scale)
+    drawings[name](figure.subplots(), setting)
     return describe_figure(figure)
 
 
@@ -46,6 +66,11 @@ def digest(name, scale):
 def test_sees_a_tenth_and_ignores_rounding_error(name):
     assert digest(name, 1.1) != digest(name, 1.0) != digest(name, 0.9)
     assert digest(name, 1 - 1e-12) == digest(name, 1.0) == digest(name, 1 + 1e-12)
+
+
+@pytest.mark.parametrize("name", COLOURINGS)
+def test_sees_swapped_colours(name):
+    assert digest(name, ["red", "blue"], COLOURINGS) != digest(name, ["blue", "red"], COLOURINGS)
 
 
 @settings(derandomize=True, deadline=None)

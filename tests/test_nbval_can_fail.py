@@ -12,6 +12,8 @@ from nbformat.v4 import new_code_cell, new_notebook
 from course.storing import refresh_notebook
 from support.notebooks import ROOT
 
+pytestmark = pytest.mark.slow  # a kernel for each copy
+
 CELLS = [
     "import matplotlib.pyplot as plt\n"
     "import numpy as np\n"
@@ -24,23 +26,25 @@ CELLS = [
     "    figure.subplots().plot(x, 2.0 * x * (6 // k))\n"
     "explore(draw, k=[1, 2, 3])",
     "last = x",
+    "plt.text(0.1, 0.5, 'one')\nplt.text(0.9, 0.5, 'two')\nplt.show()",
 ]
-# For each copy: what is edited after the outputs were stored, and which test must then fail.
+# What is edited after the outputs were stored, and which test must then fail.
 EDITS = {
     "untouched": ("", "", set()),
     "curve": ("1.0 * np.sin", "1.1 * np.sin", {"Cell 1"}),
     "number": ("2 / 3", "2.01 / 3", {"Cell 2"}),
     "slider_curve": ("2.0 * x", "2.2 * x", {"Cell 3"}),
-    "slider_end": ("k=[1,", "k=[0,", {"Sliders"}),
-    "rebound": ("last = x", "x = 2 * x", {"Sliders"}),
+    "slider_end": ("k=[1,", "k=[0,", {"Figures"}),
+    "rebound": ("last = x", "x = 2 * x", {"Figures"}),
+    "overlap": ("text(0.9", "text(0.1", {"Figures"}),
 }
 
 
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
     folder = tmp_path_factory.mktemp("project")
-    (folder / "tests" / "support").mkdir(parents=True)
-    for name in ("pyproject.toml", "conftest.py", "tests/support/slider_ends.py"):
+    (folder / "tests").mkdir()
+    for name in ("pyproject.toml", "conftest.py"):
         shutil.copy(ROOT / name, folder / name)
     (folder / "tests" / "test_skip.py").write_text(
         "import pytest\npytest.importorskip('no_such_package')\n", encoding="utf-8"
@@ -59,7 +63,7 @@ def report(tmp_path_factory):
 
 @pytest.mark.parametrize("name", EDITS)
 def test_exactly_the_changed_cell_fails(report, name):
-    results = re.findall(rf"^(PASSED|FAILED) \S*/{name}\.ipynb::(Cell \d|Sliders)", report, re.M)
+    results = re.findall(rf"^(PASSED|FAILED) \S*/{name}\.ipynb::(Cell \d|Figures)", report, re.M)
     assert len(results) == len(CELLS) + 1, report
     assert {cell for outcome, cell in results if outcome == "FAILED"} == EDITS[name][2]
 

@@ -23,6 +23,14 @@ def test_the_stored_form_is_the_same_bytes_every_time(tmp_path):
     assert set(drawn[0].data) == {"image/png", "text/plain"}
 
 
+def test_a_fault_in_a_figure_is_reported_and_not_stored(tmp_path, capsys):
+    source = "import matplotlib.pyplot as plt\nplt.text(0, 0, 'one')\nplt.text(0, 0, 'two');"
+    assert main(["refresh", write(tmp_path / "lesson.ipynb", source)]) == 0
+    assert "To mend: Figure 1 ('no title'): 'one' overlaps 'two'" in capsys.readouterr().out
+    (cell,) = nbformat.read(tmp_path / "lesson.ipynb", as_version=4).cells
+    assert cell.execution_count == 1
+
+
 @pytest.mark.parametrize(
     ("source", "cause"),
     [("1 / 0", "ZeroDivisionError"), ("import warnings\nwarnings.warn('hm')", "wrote to stderr")],

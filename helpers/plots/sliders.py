@@ -121,10 +121,10 @@ class Explorer:
 
     def _new_picture(self, _cells_run: int, places: Places) -> bytes:
         figure = self.figure(places)
-        self._reuse_layout(figure)
+        self.reuse_layout(figure)
         return self._png(figure, compress_level=1)
 
-    def _reuse_layout(self, figure: Figure) -> None:
+    def reuse_layout(self, figure: Figure) -> None:
         """Put the axes where they first were. Layout is half the work, and makes them jump."""
         if (len(figure.axes), len(figure.texts)) != (len(self.positions), len(self.title_places)):
             return
@@ -149,7 +149,7 @@ class Explorer:
     def _repr_mimebundle_(self, **_options: object) -> dict[str, object]:
         # One bundle: a live notebook shows the widget, a stored one the PNG, and nbval the digest.
         return {
-            WIDGET_VIEW: self.box._repr_mimebundle_()[WIDGET_VIEW],
+            WIDGET_VIEW: {"version_major": 2, "version_minor": 0, "model_id": self.box.model_id},
             "image/png": bytes(self.picture.value),
             "text/plain": self.digest,
         }

@@ -49,7 +49,6 @@ def use_course_style() -> None:
             "axes.titlesize": 10.5,
             "axes.titleweight": "bold",
             "axes.titlelocation": "left",
-            "axes.titley": 1.0,  # fixed, which spares a slider one measuring of every tick label
             "axes.spines.top": False,
             "axes.spines.right": False,
             "axes.edgecolor": "#555555",
