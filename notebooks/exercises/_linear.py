@@ -15,6 +15,21 @@ def regression_table(rng: Generator, n: int, p: int) -> tuple[ndarray, ndarray]:
             return X, (5 + standard @ rng.normal(0, 1.5, p) + rng.normal(size=n)).round(2)
 
 
+def hand_table(rng: Generator, size: int, n: int, p: int) -> tuple[ndarray, ndarray]:
+    """Return a `regression_table`, but at `size` 1 in small whole numbers."""
+    if size > 1:
+        return regression_table(rng, n, p)
+    while True:
+        X, y = rng.integers(0, 5, (n, p)).astype(float), rng.integers(0, 10, n).astype(float)
+        if np.linalg.cond(centre(X)) < 6 and y.std() > 0:
+            return X, y
+
+
+def centre(values: ndarray) -> ndarray:
+    """Return `values` with the mean of each column taken away."""
+    return values - values.mean(axis=0)
+
+
 def ridge(X: ndarray, y: ndarray, lam: float) -> tuple[ndarray, ndarray]:
     """Return the β₀ and β that minimise ‖y − β₀ − Xβ‖² + λ‖β‖², for each column of `y`."""
     centred = X - X.mean(axis=0)

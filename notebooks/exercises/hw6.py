@@ -2,43 +2,58 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy import ndarray
 from numpy.linalg import norm
 from numpy.random import Generator
 
-from _linear import regression_table, soft_threshold
-from helpers.homework.model import Arguments, Exercise, Mistake
+from _groups import (
+    ALL_COLUMNS_FOR_SIZE,
+    ROOT_FORGOTTEN,
+    SIZE_FOR_ROOT,
+    Weight,
+    labels,
+    members,
+    shorten,
+    side_by_side,
+)
+from _linear import centre, hand_table, soft_threshold
+from helpers.homework.model import Arguments, Exercise, Generate, Mistake
 
-Weight = Callable[[int], float]
-
-ROOT_FORGOTTEN = "The factor √p_l is missing, so a large group pays no more than a small one."
-SIZE_FOR_ROOT = "You weight a group by its size p_l. The weight is √p_l."
-
-
-def _members(groups: list[str]) -> dict[str, ndarray]:
-    return {label: np.flatnonzero(np.array(groups) == label) for label in dict.fromkeys(groups)}
-
-
-def _labels(rng: Generator, size: int) -> list[str]:
-    """Return labels for groups of unequal size whose columns are not side by side."""
-    return rng.permutation(list("aabbbcdd"[: 1 + 2 * size])).tolist()
+ADJOINING = "You take a group's columns to be side by side. They can be anywhere in the table."
+SWEEPS, SETTLED = 1000, 1e-7
 
 
 def _grouped_table(rng: Generator, size: int) -> tuple[ndarray, ndarray, list[str]]:
-    groups = _labels(rng, size)
-    return *regression_table(rng, 5 * size + 1, len(groups)), groups
+    groups = labels(rng, size)
+    return *hand_table(rng, size, 6 * size - 1, len(groups)), groups
 
 
-def _centre(values: ndarray) -> ndarray:
-    return values - values.mean(axis=0)
+def _regrouped(generate: Generate, place: int) -> dict[str, Generate]:
+    """Return the edges that every exercise has. The labels are argument number `place`."""
+
+    def edge(relabel: Callable[[int, str], str]) -> Generate:
+        def changed(rng: Generator, size: int) -> Arguments:
+            case = list(generate(rng, size))
+            case[place] = [relabel(*each) for each in enumerate(case[place])]
+            return tuple(case)
+
+        return changed
+
+    words = {"a": "weight", "b": "age", "c": "age group", "d": "race"}
+    return {
+        "all the columns form one group": edge(lambda j, label: "a"),
+        "every column is a group by itself": edge(lambda j, label: "hgfedcba"[j]),
+        "the labels are whole words": edge(lambda j, label: words[label]),
+    }
 
 
 def _effects(
     spread: Callable[[ndarray, ndarray], float], X: ndarray, beta: ndarray, groups: list[str]
 ) -> dict[str, float]:
-    return {label: spread(X[:, cols], beta[cols]) for label, cols in _members(groups).items()}
+    return {label: spread(X[:, cols], beta[cols]) for label, cols in members(groups).items()}
 
 
 def group_effects(X: ndarray, beta: ndarray, groups: list[str]) -> dict[str, float]:
@@ -47,12 +62,22 @@ def group_effects(X: ndarray, beta: ndarray, groups: list[str]) -> dict[str, flo
 
 def _table_and_coefficients(rng: Generator, size: int) -> Arguments:
     X, _, groups = _grouped_table(rng, size)
-    return X, rng.normal(size=len(groups)).round(1), groups
+    return X, rng.choice([-3.0, -2, -1, 1, 2, 3], len(groups)), groups
 
 
 GROUP_EFFECTS = Exercise(
     group_effects,
     _table_and_coefficients,
+    example=(np.array([[1.0, 0, 0], [2, 4, 1]]), np.array([5.0, 1, -5]), ["a", "b", "a"]),
+    lesson="13",
+    edges={
+        **_regrouped(_table_and_coefficients, 2),
+        "a group's coefficients are all 0": (
+            np.array([[1.0, 0], [2, 4], [0, 1]]),
+            np.array([0.0, 2]),
+            ["a", "b"],
+        ),
+    },
     mistakes=[
         Mistake(
             "That is the norm of the group's coefficients, which changes with the columns' units. "
@@ -69,21 +94,35 @@ GROUP_EFFECTS = Exercise(
             partial(_effects, lambda X, b: np.sqrt(np.mean((X @ b) ** 2))),
         ),
         Mistake(
-            "Your standard deviation divides by n − 1. Divide by n here.",
+            "Your standard deviation divides by n − 1, as pandas does. Divide by n here.",
             partial(_effects, lambda X, b: np.std(X @ b, ddof=1)),
         ),
+        Mistake(
+            "That is the variance. Return its square root.",
+            partial(_effects, lambda X, b: np.var(X @ b)),
+        ),
+        Mistake(
+            "You take the spread of all the separate products, as `*` gives them. "
+            "Add them up within each row first, as `@` does.",
+            partial(_effects, lambda X, b: np.std(X * b)),
+        ),
+        Mistake(
+            "That is the length of the group's part. Return its standard deviation.",
+            partial(_effects, lambda X, b: float(norm(X @ b))),
+        ),
+        Mistake(
+            "Only the last column of each group counts in your answer. Use all of them.",
+            partial(_effects, lambda X, b: np.std(X[:, -1] * b[-1])),
+        ),
+        Mistake(ADJOINING, lambda X, beta, groups: group_effects(X, beta, side_by_side(groups))),
     ],
 )
 
 
-def _shrink(z: ndarray, by: float) -> ndarray:
-    return z * (1 - by / norm(z)) if norm(z) > by else np.zeros(len(z))
-
-
 def _shrink_groups(z: ndarray, groups: list[str], by: float, weight: Weight = np.sqrt) -> ndarray:
     beta = np.zeros(len(z))
-    for cols in _members(groups).values():
-        beta[cols] = _shrink(z[cols], by * weight(len(cols)))
+    for cols in members(groups).values():
+        beta[cols] = shorten(z[cols], by * weight(len(cols)))
     return beta
 
 
@@ -94,21 +133,56 @@ def sparse_group_shrink(
 
 
 def _vector_and_penalties(rng: Generator, size: int) -> Arguments:
-    groups = _labels(rng, size)
-    z = rng.normal(0, 3, len(groups)).round(1)
-    return z, groups, float(rng.integers(1, 5)), float(rng.integers(1, 4))
+    groups, lam_each = labels(rng, size), float(rng.integers(1, 5))
+    z = rng.integers(-6, 7, len(groups)).astype(float)
+    for cols in members(groups).values():  # the first step leaves something of every group
+        z[rng.choice(cols)] = rng.choice([-1, 1]) * rng.integers(3, 8)
+    return z, groups, lam_each, float(rng.integers(1, 6))
 
 
-def _weighted_by(weight: Weight) -> Callable[..., ndarray]:
-    return lambda z, groups, a, b: _shrink_groups(soft_threshold(z, a / 2), groups, b / 2, weight)
+def _second_step(step: Callable[..., ndarray]) -> Callable[..., ndarray]:
+    """Soft-threshold rightly, then change each group to ``step(entries, λ_group / 2)``."""
+
+    def shrink(z: ndarray, groups: list[str], lam_each: float, lam_group: float) -> ndarray:
+        beta = soft_threshold(z, lam_each / 2)
+        for cols in members(groups).values():
+            beta[cols] = step(beta[cols], lam_group / 2)
+        return beta
+
+    return shrink
 
 
 SPARSE_GROUP_SHRINK = Exercise(
     sparse_group_shrink,
     _vector_and_penalties,
+    example=(np.array([4.0, -5, 1, 0.5]), ["a"] * 4, 2.0, 1.0),
+    lesson="13",
+    edges={
+        **_regrouped(_vector_and_penalties, 1),
+        "lam_each is 0": (np.array([3.0, 2, -4]), ["a", "b", "a"], 0.0, 2.0),
+        "lam_group is 0": (np.array([3.0, 2, -4]), ["a", "b", "a"], 2.0, 0.0),
+        "the first step leaves a group all zeros": (np.array([1.0, 5, -1]), list("aba"), 4.0, 2.0),
+        "a group is all zeros and lam_group is 0": (np.array([0.0, 3]), ["a", "b"], 2.0, 0.0),
+    },
     mistakes=[
-        Mistake(ROOT_FORGOTTEN, _weighted_by(lambda size: 1)),
-        Mistake(SIZE_FOR_ROOT, _weighted_by(float)),
+        Mistake(ROOT_FORGOTTEN, _second_step(shorten)),
+        Mistake(SIZE_FOR_ROOT, _second_step(lambda b, by: shorten(b, by * len(b)))),
+        Mistake(
+            "You count only a group's non-zero entries. It keeps its size p_l when some become 0.",
+            _second_step(lambda b, by: shorten(b, by * np.sqrt(np.count_nonzero(b)))),
+        ),
+        Mistake(
+            "A group shorter than its threshold turns round in your answer. It must stop at zero.",
+            _second_step(lambda b, by: b * (1 - by * np.sqrt(len(b)) / (norm(b) or 1))),
+        ),
+        Mistake(
+            "You divide by a group's length also when that is 0. Such a group stays at zero.",
+            _second_step(lambda b, by: shorten(b, by * np.sqrt(len(b))) * norm(b) / norm(b)),
+        ),
+        Mistake(
+            ALL_COLUMNS_FOR_SIZE,
+            lambda z, groups, a, b: _second_step(shorten)(z, groups, a, b * np.sqrt(len(z))),
+        ),
         Mistake(
             "You shrink the groups first and the entries second. The other order is the minimum.",
             lambda z, groups, a, b: soft_threshold(_shrink_groups(z, groups, b / 2), a / 2),
@@ -117,40 +191,106 @@ SPARSE_GROUP_SHRINK = Exercise(
             "Both of your thresholds are twice too large. ‖z − β‖² has no ½ in front.",
             lambda z, groups, a, b: sparse_group_shrink(z, groups, 2 * a, 2 * b),
         ),
+        Mistake(
+            "Your threshold for the entries is twice too large. ‖z − β‖² has no ½ in front.",
+            lambda z, groups, a, b: sparse_group_shrink(z, groups, 2 * a, b),
+        ),
+        Mistake(
+            "Your threshold for the groups is twice too large. ‖z − β‖² has no ½ in front.",
+            lambda z, groups, a, b: sparse_group_shrink(z, groups, a, 2 * b),
+        ),
+        Mistake(
+            "Your two penalties have changed places.",
+            lambda z, groups, a, b: sparse_group_shrink(z, groups, b, a),
+        ),
+        Mistake(
+            ADJOINING, lambda z, groups, a, b: sparse_group_shrink(z, side_by_side(groups), a, b)
+        ),
     ],
 )
 
 
 def _bases(X: ndarray, groups: list[str]) -> ndarray:
     Q = np.empty(X.shape)
-    for cols in _members(groups).values():
-        Q[:, cols] = np.linalg.qr(X[:, cols])[0]
+    for cols in members(groups).values():
+        Q[:, cols] = np.linalg.qr(X[:, cols]).Q
     return Q
 
 
 def orthonormal_groups(X: ndarray, groups: list[str]) -> ndarray:
-    return _bases(_centre(X), groups)
+    return _bases(centre(X), groups)
 
 
 def _projections(Q: ndarray, X: ndarray, groups: list[str]) -> ndarray:
     # Q Qᵀ is the same for every orthonormal basis of a span, and for nothing else of that width.
-    return np.array([Q[:, cols] @ Q[:, cols].T for cols in _members(groups).values()])
+    return np.array([Q[:, cols] @ Q[:, cols].T for cols in members(groups).values()])
 
+
+def _close(a: ndarray, b: ndarray | float) -> bool:
+    return np.allclose(a, b, atol=1e-5)
+
+
+def _in_each_group(holds: Callable[[ndarray, ndarray], bool]) -> Callable[..., bool]:
+    return lambda Q, X, groups: all(
+        holds(Q[:, cols], centre(X)[:, cols]) for cols in members(groups).values()
+    )
+
+
+def _stacked(order: Callable[..., list[str]]) -> Callable[..., ndarray]:
+    return lambda X, groups: np.hstack(
+        [orthonormal_groups(X, groups)[:, members(groups)[label]] for label in order(groups)]
+    )
+
+
+def _table_and_groups(rng: Generator, size: int) -> Arguments:
+    return _grouped_table(rng, size)[::2]
+
+
+_POWERS = np.arange(1.0, 8)[:, None] ** [1, 2, 3]
+BLOCKS_MOVED = (
+    "Your groups stand one after another{}. Each must go back to the places that it had in X."
+)
 
 ORTHONORMAL_GROUPS = Exercise(
     orthonormal_groups,
-    lambda rng, size: _grouped_table(rng, size)[::2],
+    _table_and_groups,
+    example=(np.array([[0.0, 0], [0, 2], [2, 2], [2, 4]]), ["a", "a"]),
+    lesson="13",
+    edges={
+        **_regrouped(_table_and_groups, 1),
+        "a group holds the powers of one number": (_POWERS, ["a"] * 3),
+    },
     essence=_projections,
+    rules={
+        "Every column has mean 0, as the centred columns of X have.": lambda Q, X, groups: _close(
+            Q.mean(axis=0), 0
+        ),
+        "Every column has length 1.": lambda Q, X, groups: _close(norm(Q, axis=0), 1),
+        "The columns of one group are orthogonal to each other.": _in_each_group(
+            lambda Q, X: _close(Q.T @ Q, np.eye(Q.shape[1]))
+        ),
+        "In the places of each group, the columns span that group's centred columns of X.": (
+            _in_each_group(lambda Q, X: _close(Q @ Q.T @ X / norm(X), X / norm(X)))
+        ),
+    },
     mistakes=[
         Mistake("The columns are not centred first.", _bases),
         Mistake(
+            "You centre after making the columns orthonormal, which undoes it. Centre first.",
+            lambda X, groups: centre(_bases(X, groups)),
+        ),
+        Mistake(
+            "You subtract one mean from the whole table. Each column needs its own: use axis=0.",
+            lambda X, groups: _bases(X - X.mean(), groups),
+        ),
+        Mistake(
             "You gave each column length 1, but the columns of a group are still correlated.",
-            lambda X, groups: _centre(X) / norm(_centre(X), axis=0),
+            lambda X, groups: centre(X) / norm(centre(X), axis=0),
         ),
         Mistake(
             "You made the whole table orthonormal at once, which mixes one group into another. "
             "Treat each group by itself.",
-            lambda X, groups: np.linalg.qr(_centre(X))[0],
+            lambda X, groups: np.linalg.qr(centre(X)).Q,
         ),
         Mistake(
             "Your columns have variance 1. They should have length 1.",
@@ -160,6 +300,8 @@ ORTHONORMAL_GROUPS = Exercise(
             "Your columns have length √(n − 1), as PCA's whitening leaves them. Scale them to 1.",
             lambda X, groups: orthonormal_groups(X, groups) * np.sqrt(len(X) - 1),
         ),
+        Mistake(BLOCKS_MOVED.format(""), _stacked(lambda groups: list(members(groups)))),
+        Mistake(BLOCKS_MOVED.format(", by label"), _stacked(lambda groups: sorted(set(groups)))),
     ],
 )
 
@@ -182,7 +324,7 @@ def _violations(
     pull = 2 * X.T @ (y - X @ beta)
     return {
         label: measure(pull[cols], beta[cols], lam * weight(len(cols)))
-        for label, cols in _members(groups).items()
+        for label, cols in members(groups).items()
     }
 
 
@@ -194,82 +336,171 @@ def violations(
 
 def _candidate_solution(rng: Generator, size: int) -> Arguments:
     X, y, groups = _grouped_table(rng, size)
-    beta = rng.normal(0, 0.3, len(groups)).round(1)
-    for cols in _members(groups).values():
+    beta = rng.choice([-1.0, 2, 3], len(groups))
+    for cols in members(groups).values():
         if rng.random() < 0.5:
             beta[cols] = 0
-    return _centre(X).round(1), _centre(y).round(1), beta, groups, size * float(rng.integers(5, 60))
+    return X, y, beta, groups, size * float(rng.integers(5, 120))
+
+
+def _measured(hint: str, measure: Callable[..., Any]) -> Mistake:
+    return Mistake(hint, partial(_violations, measure=measure))
+
+
+def _two_columns(beta: list[float], lam: float) -> Arguments:
+    return np.eye(2), np.array([3.0, 4]), np.array(beta), ["a", "a"], lam
 
 
 VIOLATIONS = Exercise(
     violations,
     _candidate_solution,
+    example=(np.eye(2), np.array([3.0, 1]), np.array([1.0, 0]), ["a", "b"], 3.0),
+    lesson="13",
+    edges={
+        **_regrouped(_candidate_solution, 3),
+        "only part of a group is zero": _two_columns([0.0, 1], 2.0),
+        "a group's coefficients add up to 0": _two_columns([1.0, -1], 2.0),
+        "a group is very small but not zero": _two_columns([0.0001, 0.0], 2.0),
+        "λ is 0": _two_columns([1.0, 2], 0.0),
+    },
     mistakes=[
         Mistake(ROOT_FORGOTTEN, partial(_violations, weight=lambda size: 1)),
-        Mistake(
+        Mistake(SIZE_FOR_ROOT, partial(_violations, weight=float)),
+        _measured(
             "Your pull lacks the 2 that comes from differentiating the squared error.",
-            partial(_violations, measure=lambda g, b, limit: _violation(g / 2, b, limit)),
+            lambda g, b, limit: _violation(g / 2, b, limit),
         ),
-        Mistake(
+        _measured(
+            "Your pull has the wrong sign. It is minus the gradient of the squared error.",
+            lambda g, b, limit: _violation(-g, b, limit),
+        ),
+        _measured(
             "For a group that is not zero you compare lengths only. "
             "The pull must also point the same way as the coefficients.",
-            partial(
-                _violations,
-                measure=lambda g, b, t: abs(norm(g) - t) if b.any() else _violation(g, b, t),
-            ),
+            lambda g, b, t: abs(norm(g) - t) if b.any() else _violation(g, b, t),
         ),
-        Mistake(
+        _measured(
             "A zero group whose pull is below the limit is where it should be. "
             "Its violation is 0, not negative.",
-            partial(
-                _violations, measure=lambda g, b, t: _violation(g, b, t) if b.any() else norm(g) - t
-            ),
+            lambda g, b, t: _violation(g, b, t) if b.any() else norm(g) - t,
+        ),
+        _measured(
+            "For a zero group you count a pull below the limit as a violation. The corner "
+            "resists such a pull, so the violation is 0.",
+            lambda g, b, t: _violation(g, b, t) if b.any() else abs(norm(g) - t),
+        ),
+        _measured(
+            "You take the gradient of ‖β‖ to be β. It is β divided by its length.",
+            lambda g, b, t: norm(g - t * b) if b.any() else _violation(g, b, t),
+        ),
+        _measured(
+            "You take the gradient of ‖β‖ to be the signs of β. That is Lasso's penalty.",
+            lambda g, b, t: norm(g - t * np.sign(b)) if b.any() else _violation(g, b, t),
+        ),
+        _measured(
+            "You treat a group as zero when any of its entries is. All of them must be.",
+            lambda g, b, t: _violation(g, b * b.all(), t),
+        ),
+        _measured(
+            "You treat a group as zero when its entries add up to 0. All of them must be 0.",
+            lambda g, b, t: _violation(g, b * (b.sum() != 0), t),
+        ),
+        Mistake(
+            "You centre the data, but this objective has no intercept. Use X and y as they are.",
+            lambda X, y, *rest: violations(centre(X), centre(y), *rest),
         ),
     ],
 )
 
 
 def _backfit(
-    X: ndarray, y: ndarray, groups: list[str], lam: float, weight: Weight = np.sqrt
+    Q: ndarray, y: ndarray, groups: list[str], lam: float, weight: Weight, sweeps: int = SWEEPS
 ) -> ndarray:
-    """Return each group's coefficients in the orthonormal basis of its columns."""
-    Q, members = _bases(X, groups), _members(groups).values()
+    """Solve ordinary Group Lasso, for columns that are orthonormal within each group."""
+    blocks = [
+        (cols, Q[:, cols].T @ y, Q[:, cols].T @ Q, float(lam * weight(len(cols)) / 2))
+        for cols in members(groups).values()
+    ]
     gamma = np.zeros(len(groups))
-    for _ in range(10_000):
+    for _ in range(sweeps):
         before = gamma.copy()
-        for cols in members:
+        for cols, pull, gram, cut in blocks:
             gamma[cols] = 0
-            gamma[cols] = _shrink(Q[:, cols].T @ (y - Q @ gamma), lam * weight(len(cols)) / 2)
-        if np.abs(gamma - before).max() < 1e-8:
+            gamma[cols] = shorten(pull - gram.dot(gamma), cut)
+        if norm(gamma - before) < SETTLED:
             break
     return gamma
 
 
 def _fit(
-    X: ndarray, y: ndarray, groups: list[str], lam: float, weight: Weight = np.sqrt
+    X: ndarray,
+    y: ndarray,
+    groups: list[str],
+    lam: float,
+    weight: Weight = np.sqrt,
+    sweeps: int = SWEEPS,
 ) -> ndarray:
-    fitted = orthonormal_groups(X, groups) @ _backfit(_centre(X), y, groups, lam, weight)
-    return np.linalg.lstsq(_centre(X), fitted)[0]
+    Q = _bases(X, groups)
+    return np.linalg.solve(X.T @ X, X.T @ Q @ _backfit(Q, y, groups, lam, weight, sweeps))
 
 
 def coding_free_lasso(X: ndarray, y: ndarray, groups: list[str], lam: float) -> ndarray:
-    return _fit(X, y, groups, lam)
+    return _fit(centre(X), y, groups, lam)
+
+
+def _table_and_penalty(rng: Generator, size: int) -> Arguments:
+    return *_grouped_table(rng, size), size * float(rng.integers(1, 5))
+
+
+def _fitting(**settings: Any) -> Callable[..., ndarray]:
+    return lambda X, y, groups, lam: _fit(centre(X), y, groups, lam, **settings)
+
+
+def _penalty_times(hint: str, factor: Callable[[int], float]) -> Mistake:
+    return Mistake(
+        hint, lambda X, y, groups, lam: coding_free_lasso(X, y, groups, lam * factor(len(y)))
+    )
 
 
 CODING_FREE_LASSO = Exercise(
     coding_free_lasso,
-    lambda rng, size: (*_grouped_table(rng, size), size * float(rng.integers(1, 5))),
+    _table_and_penalty,
     tolerance=1e-3,  # room for any sensible stopping rule
+    example=(np.array([[0.0], [0], [2], [2]]), np.array([1.0, 1, 5, 5]), ["a"], 2.0),
+    lesson="13",
+    edges={
+        **_regrouped(_table_and_penalty, 2),
+        "λ is so large that every group is dropped": lambda rng, size: (
+            *_grouped_table(rng, size),
+            1000.0,
+        ),
+        "a group holds the powers of one number": (
+            _POWERS,
+            np.array([1.0, 5, 6, 4, 2, 3, 9]),
+            ["a"] * 3,
+            2.0,
+        ),
+    },
     mistakes=[
-        Mistake(ROOT_FORGOTTEN, partial(_fit, weight=lambda size: 1)),
-        Mistake(SIZE_FOR_ROOT, partial(_fit, weight=float)),
-        Mistake(
-            "Your threshold is λ√p_l. The squared error has no ½ in front, so halve it.",
-            lambda X, y, groups, lam: _fit(X, y, groups, 2 * lam),
+        Mistake(ROOT_FORGOTTEN, _fitting(weight=lambda size: 1)),
+        Mistake(SIZE_FOR_ROOT, _fitting(weight=float)),
+        _penalty_times(
+            "Your penalty is twice too strong. The squared error has no ½ in front, so the "
+            "threshold is λ√p_l/2, and the `alpha` of `GroupLasso` is λ/(2n).",
+            lambda n: 2,
+        ),
+        _penalty_times(
+            "Your penalty is 2n times too strong. The `alpha` of `GroupLasso` is λ/(2n).",
+            lambda n: 2 * n,
         ),
         Mistake(
             "Those are the coefficients of the orthonormal columns. Convert them back to X's.",
-            lambda X, y, groups, lam: _backfit(_centre(X), y, groups, lam),
+            lambda X, y, groups, lam: _backfit(_bases(centre(X), groups), y, groups, lam, np.sqrt),
+        ),
+        Mistake(
+            "You visit each group only once. Different groups are not orthogonal, so each "
+            "update changes what is best for the others: repeat until nothing moves.",
+            _fitting(sweeps=1),
         ),
     ],
 )
