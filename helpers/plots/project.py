@@ -43,5 +43,8 @@ def plot_quantities(y: ArrayLike, predicted: ArrayLike, *, ax: Axes | None = Non
     middle = float(np.median(np.asarray(predicted)))
     ax.axline((middle, middle), slope=1, color=MUTED, linewidth=1.2, label="a perfect prediction")
     ax.set(xlabel="prediction $h(x)$", ylabel="target $y$", title="Each validation row's miss")
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_formatter("{x:,.10g}")  # by default, a "1e7" would sit under the title
+    ax.locator_params(axis="x", nbins=5)
     ax.legend(loc="upper left")
     return ax

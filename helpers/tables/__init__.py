@@ -1,7 +1,8 @@
-"""Turn a reader's own CSV file or DataFrame into features and a target, for lesson 14."""
+"""Turn a reader's own file or DataFrame into features and a target, for lesson 14."""
 
 from helpers.tables.folds import folds_for
 from helpers.tables.prepare import prepare_table
+from helpers.tables.reader import Reader
 from helpers.tables.table import Table
 
-__all__ = ["Table", "folds_for", "prepare_table"]
+__all__ = ["Reader", "Table", "folds_for", "prepare_table"]

@@ -1,4 +1,4 @@
-"""Decide what each column is good for, and which rows are copies of one another."""
+"""Decide what each column is good for, and which rows are totals or copies."""
 
 import re
 
@@ -6,11 +6,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from helpers.tables.values import is_dates, is_mostly_numbers, not_numbers
+from helpers.tables.numbers import is_mostly_numbers, not_numbers
+from helpers.tables.times import is_dates
 
 NUMBERS, CATEGORIES = "Numbers", "Categories"
-# "id", "customer_id", "Order ID" and "PassengerId", but not "acid".
-ID_NAME = re.compile(r"(?i:(^|[\W_])id)$|[a-z]I[dD]$")
+# "id", "customer_id", "PassengerId", "客户ID" and its translation "客户编号", but not "acid".
+ID_NAME = re.compile(r"(?i:(?<![a-z])id|[编序学]号)$|[a-z]I[dD]$")
+TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 
 
 def role_of(column: pd.Series, kind: str | None) -> str:
@@ -27,13 +29,34 @@ def role_of(column: pd.Series, kind: str | None) -> str:
         return "Left out, as identifiers"
     if not is_text:
         return NUMBERS
-    if is_dates(present):
+    sample = present.iloc[:: 1 + len(present) // 5000]  # enough to tell, and far quicker
+    if is_dates(sample):
         return "Left out, as dates"
-    if is_mostly_numbers(present):
+    if not is_code(present) and is_mostly_numbers(sample):
         raise not_numbers(column)
     if n_values > max(20, len(present) / 2):
         return "Left out, as names or free text"
     return CATEGORIES
+
+
+def is_code(column: pd.Series) -> bool:
+    """Tell whether these are strings of digits with a leading zero in some, as in postcodes."""
+    texts = column.dropna() if column.dtype == object else []
+    return all(map(str.isdecimal, texts)) and any(text[0] == "0" != text for text in texts)
+
+
+def totals(cells: pd.DataFrame, numbers: pd.DataFrame) -> list[int]:
+    """Return the rows that add up the others in some column, and a last row named Total."""
+    first = cells.iloc[:, 0]
+    is_named = len(first) > 0 and TOTAL.fullmatch(str(first.iloc[-1]))
+    rows = {first.index[-1]} if is_named and (first == first.iloc[-1]).sum() == 1 else set()
+    for _, column in numbers.items():
+        sizes = column.abs()
+        # Among few numbers, or unless it stands out, one can be the sum of the rest by chance.
+        if (sizes > 0).sum() > 10 and (sizes > sizes.max() / 2).sum() == 1:
+            row = sizes.idxmax()
+            rows |= {row} if abs(column.drop(row).sum() / column[row] - 1) < 1e-3 else set()
+    return sorted(rows)
 
 
 def copies(rows: pd.DataFrame) -> tuple[NDArray[np.intp] | None, list[str]]:

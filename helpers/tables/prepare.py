@@ -8,11 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.tables.features import CATEGORIES, NUMBERS, copies, role_of
-from helpers.tables.reading import ends_in_total, frame_cells, no_such_column, read_csv_cells
+from helpers._checks import some
+from helpers.tables.features import CATEGORIES, NUMBERS, copies, is_code, role_of, totals
+from helpers.tables.numbers import not_numbers, read_numbers
+from helpers.tables.reader import Reader
+from helpers.tables.reading import no_such_column, read_cells
 from helpers.tables.table import Table
 from helpers.tables.target import check_quantity, code_classes
-from helpers.tables.values import blank_missing, not_numbers, read_numbers, read_times
+from helpers.tables.text import blank_missing, label, respelt
+from helpers.tables.times import read_times
 
 MIN_ROWS = 50
 MIN_GROUPS = 10
@@ -40,7 +44,7 @@ def prepare_table(
     Parameters
     ----------
     source : path or DataFrame
-        A CSV file, separated by commas, semicolons, tabs or bars. It is never changed.
+        A CSV or .xlsx file. It is never changed.
     target : str
         The column to predict. Rows that lack it are left out.
     task : {"classification", "regression"}
@@ -57,38 +61,30 @@ def prepare_table(
         them. Give at most one. It does not become a feature.
     missing : list
         Values that mean "missing", besides blanks, NA, N/A, NaN, null and "?".
-    encoding : str, default "utf-8"
-        The file's encoding.
-    decimal : {".", ","}, optional
-        The decimal mark, for a file in which nothing shows how to read 1,234 or 1.234.
-    day_first : bool, optional
-        Whether 01/02/2024 is in February, for a time column in which nothing shows it.
-
-    Returns
-    -------
-    Table
+    encoding, decimal, day_first : optional
+        For a file that does not show them: its encoding, whether "." or "," is its decimal mark,
+        and whether 01/02/2024 is in February. An error asks for each when it is needed.
     """
     drop, missing, kinds = _as_list(drop), _as_list(missing), dict(kinds or {})
     _check_settings(task, positive, kinds, group, time, decimal)
-    if isinstance(source, pd.DataFrame):
-        cells, separator = frame_cells(source), ","
-    else:
-        cells, separator = read_csv_cells(Path(source).expanduser(), target, encoding)
+    cells, dot_is_usual = read_cells(source, encoding, "target", target)
     _check_names(cells, target=[target], drop=drop, kinds=list(kinds), group=[group], time=[time])
 
-    notes = []
-    if ends_in_total(cells):
-        cells = cells.iloc[:-1]
-        notes.append("The last row is left out, as a total.")
     features = [name for name in cells if name not in {target, group, time, *drop}]
     used = [name for name in (*features, target, group, time) if name is not None]
-    cells = pd.DataFrame({name: blank_missing(cells[name], missing) for name in used})
-
-    as_text = [name for name in features if kinds.get(name) == "category"] + [group] * bool(group)
-    numbers = read_numbers(
-        cells.drop(columns=as_text), decimal=decimal, dot_is_usual=separator == ","
-    )
-    cells = pd.DataFrame({name: numbers.get(name, cells[name]) for name in cells})
+    blanked = pd.DataFrame({name: blank_missing(cells[name], missing) for name in used})
+    as_text = [
+        name
+        for name in features
+        if kinds.get(name) == "category" or (name not in kinds and is_code(blanked[name]))
+    ] + [group] * bool(group)
+    numbers, units, mark = read_numbers(blanked.drop(columns=as_text), decimal, dot_is_usual)
+    notes = []
+    if rows := totals(cells, numbers):
+        notes.append(f"Left out, as a total: {cells.index.name} {', '.join(map(str, rows))}")
+        blanked = blanked.drop(rows)  # its label may have hidden a column of numbers
+        numbers, units, mark = read_numbers(blanked.drop(columns=as_text), decimal, dot_is_usual)
+    cells = pd.DataFrame({name: numbers.get(name, blanked[name]) for name in used})
     if n_unlabelled := cells[target].isna().sum():
         cells = cells[cells[target].notna()]
         notes.append(f"Rows left out for having no target: {n_unlabelled:,}")
@@ -96,6 +92,20 @@ def prepare_table(
         raise ValueError(
             f"source has {len(cells)} rows with a target; it takes {MIN_ROWS} or more."
         )
+    if "NA" in set(cells[target]) and kinds.get(target) != "category":
+        raise ValueError(
+            f"In target {target!r}, NA could be a class or a gap. Set the target's kind to "
+            "'category', or add 'NA' to missing."
+        )
+
+    roles = {name: role_of(cells[name], kinds.get(name)) for name in features}
+    categories = [name for name in features if roles[name] == CATEGORIES]
+    for name in (*categories, target, group):
+        if name is not None and name not in numbers:
+            written = cells[name].map(label, na_action="ignore").astype(object)
+            cells[name] = written if kinds.get(name) == "category" else respelt(written)
+            if merged := written[written.notna() & (written != cells[name])].unique().tolist():
+                notes.append(f"In {name}, merged with a commoner spelling: {some(merged)}")
 
     if task == "classification":
         y, classes = code_classes(cells[target], positive)
@@ -106,15 +116,14 @@ def prepare_table(
     elif target in numbers:
         check_quantity(cells[target])
         y, classes = cells[target].to_numpy(), []
-        notes.append(f"y: {target}, from {y.min():g} to {y.max():g}")
+        notes.append(f"y: {target}, from {y.min():,.10g} to {y.max():,.10g}")
     else:
         raise ValueError(f"A regression target must be a number. {not_numbers(cells[target])}")
 
-    X, column_notes = _features(cells[features], kinds)
+    X, column_notes = _features(cells, roles, units)
     groups = times = None
     if time is not None:
-        column = _complete("time", cells[time])
-        times = (column if time in numbers else read_times(column, day_first)).to_numpy()
+        times = read_times(_complete("time", cells[time]), day_first).to_numpy()
     elif group is not None:
         groups, names = pd.factorize(_complete("group", cells[group]))
         if len(names) < MIN_GROUPS:
@@ -124,32 +133,34 @@ def prepare_table(
     else:
         groups, on_copies = copies(cells[[*X.columns, target]])
         notes += on_copies
-    return Table(X, y, classes, groups, times, notes + column_notes)
+    reader = Reader(
+        {name: units[name] for name in X if name not in categories},
+        {name: X[name].value_counts().index.tolist() for name in categories},
+        missing,
+        encoding,
+        mark,
+    )
+    return Table(X, y, classes, groups, times, notes + column_notes, reader)
 
 
-def _features(cells: pd.DataFrame, kinds: dict[str, str]) -> tuple[pd.DataFrame, list[str]]:
+def _features(
+    cells: pd.DataFrame, roles: dict[str, str], units: dict[str, str]
+) -> tuple[pd.DataFrame, list[str]]:
     """Return the usable columns, and a line for each thing that was done with a column."""
-    roles = {name: role_of(cells[name], kinds.get(name)) for name in cells}
     notes = []
     for role in dict.fromkeys([NUMBERS, CATEGORIES, *roles.values()]):
-        if names := [_with_gaps(cells[name]) for name in cells if roles[name] == role]:
+        if names := [_described(cells[name], units) for name in roles if roles[name] == role]:
             notes.append(fill(f"{role}: {', '.join(names)}", width=88, subsequent_indent="  "))
-    dtypes = {NUMBERS: float, CATEGORIES: object}
-    usable = {
-        name: cells[name].astype(dtypes[role]) for name, role in roles.items() if role in dtypes
-    }
+    usable = [name for name, role in roles.items() if role in (NUMBERS, CATEGORIES)]
     if not usable:
         raise ValueError(" ".join(["source has no column to predict from.", *notes]))
-    for name, column in usable.items():
-        if roles[name] == CATEGORIES:
-            usable[name] = column.map(str, na_action="ignore").astype(object)
-    return pd.DataFrame(usable), notes
+    return cells[usable], notes
 
 
-def _with_gaps(column: pd.Series) -> str:
-    return (
-        f"{column.name} ({column.isna().sum():,} missing)" if column.hasnans else str(column.name)
-    )
+def _described(column: pd.Series, units: dict[str, str]) -> str:
+    unit = f" in {units[column.name]}" if column.dtype != object and units.get(column.name) else ""
+    gaps = f" ({column.isna().sum():,} missing)" if column.hasnans else ""
+    return f"{column.name}{unit}{gaps}"
 
 
 def _complete(setting: str, column: pd.Series) -> pd.Series:

@@ -1,13 +1,13 @@
-"""Read a CSV file or a DataFrame into cells, without yet deciding what they mean."""
+"""Read a CSV file, a workbook or a DataFrame into cells, without deciding what they mean."""
 
 import csv
 import difflib
 import io
-import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import islice
 from pathlib import Path
+from zipfile import is_zipfile
 
 import pandas as pd
 
@@ -16,13 +16,41 @@ from helpers._checks import some
 MAX_MEGABYTES = 100
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 20  # rows; those above the header are titles and notes
-TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 
 
-def read_csv_cells(path: Path, target: str, encoding: str) -> tuple[pd.DataFrame, str]:
-    """Return the file's cells as text, indexed by line number, and its separator."""
+def read_cells(
+    source: str | Path | pd.DataFrame, encoding: str, setting: str, column: str
+) -> tuple[pd.DataFrame, bool]:
+    """Return the cells below the header that names `column`, and whether 1.234 is a decimal."""
+    if isinstance(source, pd.DataFrame):
+        return _frame_cells(source.reset_index(drop=True).rename_axis("row")), True
+    path = Path(source).expanduser()
+    if not path.is_file():
+        raise FileNotFoundError(f"source: there is no file {path.resolve()}.")
+    if path.stat().st_size > MAX_MEGABYTES * 10**6:
+        raise ValueError(f"source {path.name} is over {MAX_MEGABYTES} MB. Give it as a DataFrame.")
+    if path.suffix.lower() in {".xlsx", ".xlsm"} and is_zipfile(path):
+        return _workbook_cells(path, setting, column), True
     text = _read_text(path, encoding)
-    separator, n_titles = _find_header(text, target)
+    start = text[: csv.field_size_limit()]
+    ways = {
+        mark: csv.reader(io.StringIO(start), delimiter=mark, skipinitialspace=True)
+        for mark in SEPARATORS
+    }
+    separator, n_titles = _find_header(ways, setting, column)
+    return _csv_cells(path, text, separator, n_titles), separator == ","
+
+
+def no_such_column(setting: str, name: str, columns: Iterable[str]) -> ValueError:
+    """Return the error for a misspelt column, with the nearest name if there is one."""
+    spellings = {column.casefold(): column for column in columns}
+    nearest = difflib.get_close_matches(str(name).casefold(), spellings, n=1)
+    hint = f" Did you mean {spellings[nearest[0]]!r}?" if nearest else ""
+    listing = some([column[:40] for column in spellings.values()], limit=30)
+    return ValueError(f"{setting} names {name!r}, which is not a column.{hint} Found: {listing}.")
+
+
+def _csv_cells(path: Path, text: str, separator: str, n_titles: int) -> pd.DataFrame:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     rows, line = {}, 1
     try:
@@ -41,15 +69,24 @@ def read_csv_cells(path: Path, target: str, encoding: str) -> tuple[pd.DataFrame
             line = reader.line_num + 1
     except csv.Error as error:
         raise ValueError(f"Line {line} of {path.name} is not valid CSV: {error}.") from None
-    names = [name or f"unnamed {place}" for place, name in enumerate(header[:width], 1)]
     lines = pd.Index(rows, name="line", dtype=int)
-    return pd.DataFrame(list(rows.values()), lines, _distinct(names), dtype=object), separator
+    return pd.DataFrame(list(rows.values()), lines, _names(header[:width]), dtype=object)
 
 
-def frame_cells(frame: pd.DataFrame) -> pd.DataFrame:
-    """Return a copy indexed by row number: numbers stay numbers, and the rest becomes text."""
-    cells = frame.set_axis(_distinct([str(name).strip() for name in frame.columns]), axis=1)
-    cells = cells.reset_index(drop=True).rename_axis("row")
+def _workbook_cells(path: Path, setting: str, column: str) -> pd.DataFrame:
+    sheets = pd.read_excel(path, None, header=None, dtype=object, na_filter=False)
+    rows = {name: sheet.map(str).to_numpy() for name, sheet in sheets.items()}
+    name, top = _find_header(rows, setting, column)
+    header, body = rows[name][top], sheets[name].iloc[top + 1 :]
+    body = body[(body != header).any(axis=1)].where(body != "").dropna(how="all")
+    return _frame_cells(body.infer_objects().set_axis(header, axis=1)).set_axis(
+        pd.Index(body.index + 1, name="row")
+    )
+
+
+def _frame_cells(frame: pd.DataFrame) -> pd.DataFrame:
+    """Return a copy in which numbers stay numbers, and the rest becomes text."""
+    cells = frame.set_axis(_names(frame.columns), axis=1)
     for name, column in cells.items():
         if column.dtype.kind not in "iuf":
             text = column.map(lambda cell: " ".join(str(cell).split())).astype(object)
@@ -57,74 +94,44 @@ def frame_cells(frame: pd.DataFrame) -> pd.DataFrame:
     return cells
 
 
-def ends_in_total(cells: pd.DataFrame) -> bool:
-    """Tell whether the last row starts with a word such as "Total" that no other row has."""
-    first = cells.iloc[:, 0]
-    is_total = len(first) > 0 and TOTAL.fullmatch(str(first.iloc[-1]))
-    return bool(is_total and (first == first.iloc[-1]).sum() == 1)
-
-
-def no_such_column(setting: str, name: str, columns: Iterable[str]) -> ValueError:
-    """Return the error for a misspelt column, with the nearest name if there is one."""
-    spellings = {column.casefold(): column for column in columns}
-    nearest = difflib.get_close_matches(str(name).casefold(), spellings, n=1)
-    hint = f" Did you mean {spellings[nearest[0]]!r}?" if nearest else ""
-    listing = some([column[:40] for column in spellings.values()], limit=30)
-    return ValueError(f"{setting} names {name!r}, which is not a column.{hint} Found: {listing}.")
-
-
 def _read_text(path: Path, encoding: str) -> str:
-    if not path.is_file():
-        raise FileNotFoundError(f"source: there is no file {path.resolve()}.")
     if path.suffix.lower() in {".xlsx", ".xls", ".ods", ".parquet", ".json", ".zip", ".gz"}:
-        raise ValueError(
-            f"source {path.name} is not a CSV file. Save it as 'CSV UTF-8', or read it with "
-            "pandas and give the DataFrame."
-        )
-    if path.stat().st_size > MAX_MEGABYTES * 10**6:
-        raise ValueError(
-            f"source {path.name} is over {MAX_MEGABYTES} MB. Read it with pandas and give the "
-            "DataFrame, or a sample of it."
-        )
+        raise ValueError(f"source {path.name} cannot be read. Save it as 'CSV UTF-8' or as .xlsx.")
     try:
-        return path.read_text(encoding=encoding).removeprefix("\ufeff")
+        text = path.read_text(encoding=encoding).removeprefix("\ufeff")
     except UnicodeError:
         raise ValueError(
             f"source {path.name} is not in the encoding {encoding!r}. Save it as 'CSV UTF-8', or "
             "set encoding: 'cp1252' for Western Windows, 'gb18030' for Chinese, or 'utf-16'."
         ) from None
+    if "\0" in text:
+        raise ValueError("source is not plain text. If it is UTF-16, set encoding to 'utf-16'.")
+    return text
 
 
-def _find_header(text: str, target: str) -> tuple[str, int]:
-    """Return the separator and row number of the widest early row that names the target."""
-    start = text[: csv.field_size_limit()]
+def _find_header(ways: Mapping[str, Iterable], setting: str, column: str) -> tuple[str, int]:
+    """Return the separator or sheet, and the place, of the widest early row naming `column`."""
     rows = [
-        ([cell.strip() for cell in row], separator, number)
-        for separator in SEPARATORS
-        for number, row in enumerate(
-            islice(
-                csv.reader(io.StringIO(start), delimiter=separator, skipinitialspace=True),
-                HEADER_WITHIN,
-            )
-        )
+        ([cell.strip() for cell in row], way, number)
+        for way, table in ways.items()
+        for number, row in enumerate(islice(table, HEADER_WITHIN))
     ]
     if not any(any(cells) for cells, _, _ in rows):
         raise ValueError("source is an empty file.")
-    if "\0" in start:
-        raise ValueError("source is not plain text. If it is UTF-16, set encoding to 'utf-16'.")
-    headers = [row for row in rows if target in row[0]]
+    headers = [row for row in rows if column in row[0]]
     # With no such row, the likeliest header is the one with the most words.
-    cells, separator, number = max(headers or rows, key=lambda row: sum(map(_has_letter, row[0])))
+    cells, way, number = max(headers or rows, key=lambda row: sum(map(_has_letter, row[0])))
     if not headers:
-        raise no_such_column("target", target, cells)
-    return separator, number
+        raise no_such_column(setting, column, cells)
+    return way, number
 
 
 def _has_letter(cell: str) -> bool:
     return any(map(str.isalpha, cell))
 
 
-def _distinct(names: list[str]) -> list[str]:
+def _names(header: Iterable[object]) -> list[str]:
+    names = [str(name).strip() or f"unnamed {place}" for place, name in enumerate(header, 1)]
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
         raise ValueError(f"source has more than one column named {some(repeated)}. Rename them.")
     return names

@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from helpers.tables.reader import Reader
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Table:
@@ -26,6 +28,8 @@ class Table:
         What `three_way_split` needs to keep rows together or in order.
     notes : list of str
         What was done with each column, and with any rows that were left out.
+    reader : Reader
+        Reads a file of new rows by the same rules.
     """
 
     X: pd.DataFrame
@@ -34,6 +38,7 @@ class Table:
     groups: NDArray[np.intp] | None
     times: NDArray[Any] | None
     notes: list[str]
+    reader: Reader
 
     def take(self, rows: NDArray[np.intp]) -> "Table":
         """Return the rows at these positions. They must span every class, and two groups."""

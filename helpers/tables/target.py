@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from helpers._checks import some
+from helpers.tables.text import folded, label
 
 MAX_CLASSES = 20
 MIN_CLASS_ROWS = 20  # four each for validation and test, and two for each fold
@@ -23,8 +24,8 @@ def check_quantity(column: pd.Series) -> None:
 
 def code_classes(column: pd.Series, positive: Any) -> tuple[NDArray[np.intp], list[str]]:
     """Return each row's class number, and the classes' names. `positive` becomes class 1."""
-    labels = column.map({value: _name(value) for value in column.unique()})
-    names = [_name(value) for value in sorted(column.unique())]
+    labels = column.map({value: label(value) for value in column.unique()})
+    names = [label(value) for value in sorted(column.unique())]
     subject = f"target {column.name!r}"
     if len(names) == 1:
         raise ValueError(f"{subject} holds one class only, {names[0]!r}.")
@@ -33,9 +34,7 @@ def code_classes(column: pd.Series, positive: Any) -> tuple[NDArray[np.intp], li
             f"{subject} has {len(names)} different values, and the limit is {MAX_CLASSES} classes. "
             "If it is a quantity, set task to 'regression'."
         )
-    spellings = [name.casefold() for name in names]
-    if twins := [name for name in names if spellings.count(name.casefold()) > 1]:
-        raise ValueError(f"{subject} has labels that differ only in capitals: {some(twins)}.")
+    spellings = [folded(name) for name in names]
 
     if positive is None and len(names) == 2:
         if spellings not in (["0", "1"], ["-1", "1"], ["false", "true"]):
@@ -43,8 +42,8 @@ def code_classes(column: pd.Series, positive: Any) -> tuple[NDArray[np.intp], li
         positive = names[1]
     if positive is None:
         codes = pd.Index(names).get_indexer(labels)
-    elif _name(positive).casefold() in spellings:
-        chosen = names.pop(spellings.index(_name(positive).casefold()))
+    elif folded(label(positive)) in spellings:
+        chosen = names.pop(spellings.index(folded(label(positive))))
         codes, names = (labels == chosen).to_numpy(dtype=np.intp), [" or ".join(names), chosen]
     else:
         raise ValueError(f"positive={positive!r} is not among the labels {some(names, 20)}.")
@@ -56,7 +55,3 @@ def code_classes(column: pd.Series, positive: Any) -> tuple[NDArray[np.intp], li
                 f"testing take at least {MIN_CLASS_ROWS}. Collect more, or merge it with another."
             )
     return codes, names
-
-
-def _name(label: Any) -> str:
-    return f"{label:.15g}" if isinstance(label, float) else str(label)

@@ -1,7 +1,8 @@
 """How much CPU time does lesson 14 take on a large CSV file?
 
 Run `uv run python tests/benchmarks/own_data.py classification` (or `regression`), with a number
-of rows after it if not 100,000. It runs the notebook's own cells on one thread.
+of rows after it if not 100,000. It runs the notebook's own cells on one thread, and ends by
+predicting for 1,000 new rows.
 """
 
 import sys
@@ -48,6 +49,8 @@ if __name__ == "__main__":
     with TemporaryDirectory() as folder:
         path = Path(folder) / "table.csv"
         make_table(n, task).to_csv(path, index=False)
+        make_table(1000, task).to_csv(path.with_name("new.csv"), index=False)
         start = time.process_time()
-        run_lesson({"SOURCE": path, "TARGET": "y", "TASK": task, "POSITIVE": None})
+        files = {"SOURCE": path, "NEW_ROWS": path.with_name("new.csv"), "READING": {}}
+        run_lesson(files | {"TARGET": "y", "TASK": task, "POSITIVE": None, "DROP": []})
     print(f"{task}, {n:,} rows: {time.process_time() - start:.0f} CPU seconds")

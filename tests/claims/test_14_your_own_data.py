@@ -1,5 +1,6 @@
 """Run the template's own cells on other tables, with only the settings cell replaced."""
 
+import tempfile
 import warnings
 
 import matplotlib as mpl
@@ -14,14 +15,19 @@ from support.notebooks import NOTEBOOKS, cells, read
 
 CELLS = cells(read(NOTEBOOKS / "14_your_own_data.ipynb"), "code")
 (SETTINGS,) = (cell for cell in CELLS if "settings" in cell.metadata.get("tags", []))
+BLANK = {"POSITIVE": None, "DROP": [], "READING": {}}
 
 
 @pytest.fixture
-def run(monkeypatch):
+def run(monkeypatch, tmp_path):
     plt.switch_backend("agg")
     monkeypatch.setattr(plt, "show", lambda: plt.close("all"))
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
 
     def run(**settings):
+        if "SOURCE" in settings:
+            settings = BLANK | {"NEW_ROWS": settings["SOURCE"]} | settings
         names = {}
         with mpl.rc_context(), threadpool_limits(1), warnings.catch_warnings(action="error"):
             for cell in CELLS:
@@ -49,10 +55,17 @@ def customers(n, seed):
 def test_text_categories_with_missing_values_from_a_european_file(run, tmp_path):
     table = customers(800, seed=0).sort_values("left", ignore_index=True)  # the index now leaks
     table.to_csv(tmp_path / "kunden.csv", sep=";", decimal=",", encoding="utf-8-sig")
-    result = run(SOURCE=tmp_path / "kunden.csv", TARGET="left", POSITIVE="yes")
+    (tmp_path / "neu.csv").write_text("age;plan\n30,5;BASIC\n;Über\n41;家庭\n", encoding="utf-8")
+    (tmp_path / "predictions.csv").write_text("mine", encoding="utf-8")
+    files = {"SOURCE": "kunden.csv", "NEW_ROWS": "neu.csv", "KEEP_FILES": True}
+    result = run(TARGET="left", POSITIVE="yes", **files)
+    (written,) = tmp_path.glob("model_*/predictions.csv")
+    assert pd.read_csv(written)["prediction"].tolist() == ["yes", "yes", "no"]
+    assert (tmp_path / "predictions.csv").read_text(encoding="utf-8") == "mine"
+    assert result["saved_threshold"] == result["choice"].threshold
     assert list(result["train"].X) == ["plan", "age"]
     assert result["report"]["error rate"].low < 0.1 < result["report"]["error rate"].high < 0.2
-    assert result["report"]["minus the baseline's"].high < 0
+    assert result["report"]["minus that of the average"].high < 0
 
 
 def test_a_rare_class_with_a_recall_goal(run):
@@ -69,13 +82,59 @@ def test_a_rare_class_with_a_recall_goal(run):
     assert result["report"]["recall"].high - result["report"]["recall"].low > 0.3
 
 
-def test_regression_on_the_cars(run):
-    settings = {"TARGET": "mpg", "TASK": "regression", "POSITIVE": None}
-    result = run(SOURCE=load_auto_mpg(), KINDS={"origin": "category"}, **settings)
-    assert "name" not in result["train"].X
-    assert result["report"]["as a share of the baseline's"].high < 0.35
-    misses = result["model"].predict(result["test"].X) - result["test"].y
-    assert result["report"]["mean squared error"].estimate == pytest.approx(np.mean(misses**2))
+def test_regression_on_the_cars_is_the_same_in_any_units(run, capsys):
+    cars = load_auto_mpg()
+    settings = {"TARGET": "mpg", "TASK": "regression", "KINDS": {"origin": "category"}}
+    small = run(SOURCE=cars.assign(mpg=cars["mpg"] * 1e-6), **settings)
+    capsys.readouterr()
+    large = run(SOURCE=cars.assign(mpg=cars["mpg"] * 1e6), **settings)
+    assert "e+" not in capsys.readouterr().out
+    assert large["readable"](1257.3) == "1,260"
+
+    share = "divided by that of the average"
+    assert small["report"][share] == pytest.approx(large["report"][share], rel=1e-3)
+    assert (small["chosen"], small["best_penalty"]) == (large["chosen"], large["best_penalty"])
+    assert small["leading"].equals(large["leading"])
+    for result in (small, large):
+        model, validation, test = result["model"], result["validation"], result["test"]
+        largest = np.argsort(-np.abs(model.predict(validation.X) - validation.y))[:5]
+        assert result["worst"].index.tolist() == validation.X.index[largest].tolist()
+        assert "name" not in test.X
+        assert result["report"][share].high < 0.35
+        mse = np.mean((model.predict(test.X) - test.y) ** 2)
+        assert result["report"]["mean squared error"].estimate / mse == pytest.approx(1)
+    assert small["worst"].index.equals(large["worst"].index)
+
+
+def test_a_random_walk_is_judged_against_the_same_as_last_time(run):
+    rng = np.random.default_rng(0)
+    level = rng.normal(size=400).cumsum()
+    days = pd.DataFrame({"day": range(400), "level": level, "hint": level + rng.normal(0, 2, 400)})
+    shuffled = days.sample(frac=1, random_state=0)
+    result = run(SOURCE=shuffled, TARGET="level", TASK="regression", TIME="day")
+    yesterday = level[result["test"].times.astype(int) - 1]
+    assert result["baselines"]["the same as last time"] == pytest.approx(yesterday)
+    assert result["J_baseline"] == pytest.approx(1, abs=0.3)  # the variance of one step
+    assert result["report"]["divided by that of the average"].high < 1
+    assert result["report"]["divided by that of the same as last time"].low > 1
+
+
+def test_noise_in_time_order_keeps_the_average_and_a_heavy_tail_is_not_called_95(run, capsys):
+    rng = np.random.default_rng(0)
+    days = pd.DataFrame({"day": range(200), "cost": rng.normal(size=200), "x": rng.random(200)})
+    days.loc[195, "cost"] = 30
+    days["rare"] = days["x"].where(days["day"] % 80 == 79)  # empty in the first folds
+    result = run(SOURCE=days, TARGET="cost", TASK="regression", TIME="day")
+    printed = capsys.readouterr().out
+    assert result["J_baseline"] < result["J_last"]
+    assert "A few rows hold most of the error" in printed
+    assert "95% interval" not in printed
+
+
+@pytest.mark.slow
+def test_the_banks_leak_comes_first_if_it_is_kept(run):
+    source = NOTEBOOKS.parent / "data" / "bank_calls.csv"
+    assert run(DROP=[], NEW_ROWS=source)["leading"].index[0] == "duration"
 
 
 def test_three_classes_in_time_order(run):
@@ -85,8 +144,12 @@ def test_three_classes_in_time_order(run):
     train, validation, test = (result[part].times for part in ("train", "validation", "test"))
     assert train.max() < validation.min() <= validation.max() < test.min()
     assert all(train[fit].max() < train[scored].min() for fit, scored in result["folds"])
-    assert list(result["report"]) == ["error rate", "minus the baseline's"]
-    assert result["report"]["minus the baseline's"].high < 0
+    assert list(result["report"]) == [
+        "error rate",
+        "minus that of the average",
+        "minus that of the same as last time",
+    ]
+    assert result["report"]["minus that of the average"].high < 0
 
 
 def test_no_skill_is_claimed_from_recognising_a_group(run):
@@ -97,4 +160,4 @@ def test_no_skill_is_claimed_from_recognising_a_group(run):
     settings = {"TARGET": "outcome", "TASK": "regression", "POSITIVE": None}
     result = run(SOURCE=visits, GROUP="patient", **settings)
     assert result["errors"].mean(axis=1).min() > 0.9 * result["J_baseline"]
-    assert result["report"]["as a share of the baseline's"].high > 0.95
+    assert result["report"]["divided by that of the average"].high > 0.95

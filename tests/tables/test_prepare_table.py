@@ -96,7 +96,9 @@ def test_a_mark_with_two_readings_is_never_guessed(save, mark):
     assert prepare(path).X["spend"].iloc[1] == 1.025
 
 
-@pytest.mark.parametrize("value", ["", "N/A", "?", "-", "None", -999, "-999.0", "unknown", np.inf])
+@pytest.mark.parametrize(
+    "value", ["", "N/A", "?", "-", "None", -999, "-999.0", "-999,0", "unknown", np.inf]
+)
 def test_missing_values_stay_missing_and_are_counted(value):
     table = prepare(changed("spend", value), missing=[-999, "Unknown", "inf"])
     assert np.flatnonzero(table.X["spend"].isna()).tolist() == [5]
@@ -177,7 +179,6 @@ REGRESSION = {"task": "regression", "positive": None}
         (CLEAN.head(30), {}, "has 30 rows with a target"),
         (CLEAN.head(0), {}, "has 0 rows with a target"),
         (CLEAN.set_axis(["a", "a", "left"], axis=1), {}, "more than one column named 'a'"),
-        (changed("left", "Yes"), {}, "differ only in capitals"),
         (changed("spend", np.inf), {}, "'spend' has an infinite value, inf in line 7"),
         (changed("spend", "<0.1"), {}, "'<0.1' in line 7"),
         (changed("spend", "12%"), {}, "'12%' in line 7"),

@@ -1,0 +1,127 @@
+"""Read columns of text as numbers, and refuse to guess between two readings."""
+
+import re
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+
+from helpers._checks import some
+from helpers.tables.text import first_of, folded
+
+# These can be real categories, so they mean "missing" only among numbers.
+MISSING_NUMBER = {"none", "-", "--", "–", "—", "."}
+
+# A number for each decimal mark. The other mark may separate thousands.
+NUMBER = {
+    ".": re.compile(
+        r"[+-]?(?=\.?\d)([1-9]\d{0,2}(,\d{3})+|\d*)(\.\d*)?(e[+-]?\d+)?|[+-]?inf(inity)?"
+    ),
+    ",": re.compile(
+        r"[+-]?(?=,?\d)([1-9]\d{0,2}(\.\d{3})+|\d*)(,\d*)?(e[+-]?\d+)?|[+-]?inf(inity)?"
+    ),
+}
+BARE = re.compile(r"[0-9.,e+-]+")
+THOUSANDS_GAP = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
+POWER = re.compile(r"(?<=\d)(?: ?([万萬])| ?[亿億])(?!\d)")  # 10⁴ and 10⁸
+# A currency or per cent sign on either side, or a short word after the number: kg, 年, °C, m2.
+UNIT = re.compile(
+    r"(?:^[a-z]{1,2})? ?[%$¢-¥฿₠-₿] ?|(?<=\d) ?(?!e[+-]?\d)(?:[^\W\d]|°)[^\d\s]{0,7}[23]?$"
+)
+
+
+def read_numbers(
+    cells: pd.DataFrame, decimal: str | None, dot_is_usual: bool, earlier: str | None = None
+) -> tuple[pd.DataFrame, dict[str, str], str | None]:
+    """Return the columns that hold numbers as floats, their units, and the decimal mark.
+
+    "1,234" and "1.234" each have two readings. They take `decimal`, or else the mark of the other
+    columns, or else that of an `earlier` file. Failing all, `dot_is_usual` settles "1.234".
+    """
+    numbers = cells.select_dtypes("number").astype(float).to_dict("series")
+    units, readings = dict.fromkeys(numbers, ""), {}
+    for name in cells.columns.difference(list(numbers), sort=False):
+        units[name], readings[name] = _readings(cells[name])
+    marks_in_use = {mark for found in readings.values() if len(found) == 1 for mark in found}
+    decimal = decimal or (marks_in_use.pop() if len(marks_in_use) == 1 else earlier)
+
+    for name, found in readings.items():
+        if not found:
+            continue
+        mark = next(iter(found))
+        if len(found) == 2 and not found["."].equals(found[","]):
+            unclear = cells[name][(found["."] - found[","]).abs() > 0].tolist()
+            if decimal is None and (not dot_is_usual or "," in unclear[0]):
+                raise ValueError(
+                    f"Column {name!r} has {first_of(cells[name], unclear)}, in which the mark "
+                    "could be a decimal point or separate thousands. Set decimal to '.' or ','."
+                )
+            mark = decimal or "."
+        numbers[name] = found[mark]
+
+    for name, column in numbers.items():
+        if np.isinf(column).any():
+            raise ValueError(
+                f"Column {name!r} has an infinite value, {first_of(column, [np.inf, -np.inf])}. "
+                "Correct it, or add 'inf' and '-inf' to missing."
+            )
+    return pd.DataFrame(numbers, cells.index), units, decimal
+
+
+def not_numbers(column: pd.Series) -> ValueError:
+    """Return the error for a column that ought to hold numbers and does not."""
+    parts = {t: _split(t) for t in column.dropna().unique() if t.casefold() not in MISSING_NUMBER}
+    usual = Counter(unit for number, unit in parts.values() if _is_number(number)).most_common(1)
+    odd = min(
+        (
+            [t for t, (n, unit) in parts.items() if not form.fullmatch(n) or unit != usual[0][0]]
+            for form in NUMBER.values()
+        ),
+        key=len,
+    )
+    return ValueError(
+        f"Column {column.name!r} has values that do not read as numbers of one unit: {some(odd)}. "
+        f"The first is {first_of(column, odd)}. Correct them, or add them to missing. If it is a "
+        "feature and not a quantity, drop it or set its kind to 'category'."
+    )
+
+
+def is_mostly_numbers(column: pd.Series) -> bool:
+    """Tell whether most distinct values, or most rows, are numbers."""
+    counts = column.value_counts()
+    parts = [_split(text) for text in counts.index]
+    sharing = Counter(unit for _, unit in parts)
+    # A word is a unit only if many numbers share it: 1st, 2nd and 3rd are categories.
+    is_number = [_is_number(n) and (sharing[unit] >= 10 or not unit.isalpha()) for n, unit in parts]
+    return bool(np.mean(is_number) > 0.5 or counts[is_number].sum() > counts.sum() / 2)
+
+
+def _readings(column: pd.Series) -> tuple[str, dict[str, pd.Series]]:
+    """Return the unit, and the values under each decimal mark that makes them all numbers."""
+    codes, values = pd.factorize(column)
+    texts = {code: t for code, t in enumerate(values.tolist()) if t.lower() not in MISSING_NUMBER}
+    plain, units = list(texts.values()), [""]
+    if plain and not BARE.fullmatch("".join(plain)):  # most columns can skip this slow step
+        if not _is_number(_split(plain[0])[0]):
+            return "", {}
+        plain, units = map(list, zip(*map(_split, plain), strict=True))
+    readings = {}
+    for mark, form in NUMBER.items():
+        # "12%" beside "0.12", or "$5" beside "€5", is not one scale.
+        if len(set(units)) == 1 and all(map(form.fullmatch, plain)):
+            thousands = ".,".replace(mark, "")
+            floats = [float(text.replace(thousands, "").replace(",", ".")) for text in plain]
+            readings[mark] = pd.Series(floats, texts, float).reindex(codes).set_axis(column.index)
+    return units[0], readings
+
+
+def _split(text: str) -> tuple[str, str]:
+    """Return the text without its unit, and the unit."""
+    text = folded(re.sub(r"(?<=\d)(?=[¹²³⁰-⁹])", "^", text))  # or 10² would fold to 102
+    text = THOUSANDS_GAP.sub("", text.replace("−", "-"))
+    text = POWER.sub(lambda match: "e4" if match[1] else "e8", text)
+    return UNIT.sub("", text), "".join(UNIT.findall(text)).strip()
+
+
+def _is_number(text: str) -> bool:
+    return any(form.fullmatch(text) for form in NUMBER.values())
