@@ -1,4 +1,4 @@
-"""What the Group Lasso estimators share: checks of their arguments, and the warning on a miss."""
+"""Checks of the estimators' arguments, and Group Lasso's warning on a miss."""
 
 import warnings
 from collections.abc import Mapping
@@ -12,7 +12,7 @@ from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 
 from helpers._checks import some
-from helpers.sparsity.solver.penalty import Penalty
+from helpers.sparsity.solver.groups import Penalty
 
 Weights = ArrayLike | Mapping[Any, float] | None
 
@@ -41,8 +41,8 @@ def non_negative(name: str, value: Any) -> float:
     return float(value)
 
 
-def check_settings(tol: Any, max_iter: Any, fit_intercept: Any = False) -> None:
-    """Check the arguments that every fit has."""
+def check_settings(tol: Any = 0, max_iter: Any = 1, fit_intercept: Any = False) -> None:
+    """Check the arguments that several fits have."""
     non_negative("tol", tol)
     if not isinstance(max_iter, Integral) or int(max_iter) < 1:
         raise ValueError(f"max_iter must be a whole number, 1 or more, not {max_iter!r}.")
@@ -50,19 +50,11 @@ def check_settings(tol: Any, max_iter: Any, fit_intercept: Any = False) -> None:
         raise ValueError(f"fit_intercept must be True or False, not {fit_intercept!r}.")
 
 
-def read_penalty(
-    groups: ArrayLike | None, weights: Weights, n_columns: int
-) -> tuple[Penalty, np.ndarray]:
-    """Return the penalty that `groups` and `weights` describe, and each column's label."""
-    labels = _read_labels(groups, n_columns)
+def read_penalty(labels: np.ndarray, weights: Weights) -> Penalty:
+    """Return the penalty that each column's label and `weights` describe."""
     membership, names = pd.factorize(labels, sort=True)
     defaults = np.sqrt(np.bincount(membership))
-    return Penalty(membership, _read_weights(weights, names.tolist(), defaults)), labels
-
-
-def active_groups(labels: np.ndarray, coef: np.ndarray) -> np.ndarray:
-    """Return the labels of the groups that are not all zero, in sorted order."""
-    return pd.factorize(labels[coef != 0], sort=True)[1]
+    return Penalty(membership, _read_weights(weights, names.tolist(), defaults))
 
 
 def read_alphas(alphas: int | ArrayLike, eps: float, alpha_max: float) -> np.ndarray:
@@ -82,14 +74,15 @@ def warn_if_missed(gaps: ArrayLike, tol: float) -> None:
     """Warn if any gap is above `tol`, or is NaN."""
     if not np.max(gaps) <= tol:
         warnings.warn(
-            f"Group Lasso stopped at a relative duality gap of {np.max(gaps):.1e}, above "
-            f"tol={tol:g}. Standardise the columns, or raise max_iter, alpha or tol.",
+            f"Group Lasso could prove only a relative duality gap of {np.max(gaps):.1e}, above "
+            f"tol={tol:g}. Standardise the columns, or raise alpha, tol or max_iter.",
             ConvergenceWarning,
             stacklevel=3,
         )
 
 
-def _read_labels(groups: Any, n_columns: int) -> np.ndarray:
+def read_labels(groups: Any, n_columns: int) -> np.ndarray:
+    """Return the label of each column's group."""
     if groups is None:
         return np.arange(n_columns)
     is_list = pd.api.types.is_list_like(groups, allow_sets=False) and hasattr(groups, "__len__")

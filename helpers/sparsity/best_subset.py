@@ -7,10 +7,11 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.utils.validation import check_is_fitted, check_X_y, validate_data
+from sklearn.utils.validation import check_X_y, validate_data
 
 from helpers._checks import finite_values
+from helpers.sparsity._arguments import check_settings
+from helpers.sparsity._base import SparseRegressor
 from helpers.sparsity.subset_search import DEPENDENT, search
 
 # The limits hold the time down even on data where the bound prunes nothing.
@@ -31,10 +32,8 @@ class SubsetFits:
         The chosen columns. Row k holds fewer than k if more would not improve the fit.
     coefs : ndarray of shape (max_size + 1, p)
         Least-squares coefficients on those columns, and exact zeros elsewhere.
-    intercepts : ndarray of shape (max_size + 1,)
-        The intercept of each fit.
-    rss : ndarray of shape (max_size + 1,)
-        The residual sum of squares of each fit.
+    intercepts, rss : ndarray of shape (max_size + 1,)
+        The intercept and the residual sum of squares of each fit.
     n_nodes : int
         How many nodes of the tree the search visited.
     """
@@ -49,33 +48,16 @@ class SubsetFits:
 def best_subsets(
     X: ArrayLike, y: ArrayLike, *, max_size: int | None = None, fit_intercept: bool = True
 ) -> SubsetFits:
-    """Find, for each k, the k columns with the least residual sum of squares.
-
-    The answer is exact. Up to 30 columns, any size is allowed; up to 100 columns, sizes that
-    leave at most ten million subsets. A larger problem is refused at once.
+    """Find, for each k, the k columns with the least residual sum of squares, exactly.
 
     Parameters
     ----------
-    X : array-like of shape (n, p)
-        The columns to choose from. Their scales do not matter.
-    y : array-like of shape (n,)
-        The target.
+    X, y : array-like
+        The p columns to choose from, whose scales do not matter, and the target.
     max_size : int, optional
         The largest k. By default, p.
     fit_intercept : bool, default=True
         Whether every fit has an intercept. It does not count towards k.
-
-    Returns
-    -------
-    SubsetFits
-        Supports, coefficients, intercepts and residual sums of squares, indexed by k.
-
-    Examples
-    --------
-    >>> from sklearn.datasets import load_diabetes
-    >>> fits = best_subsets(*load_diabetes(return_X_y=True))
-    >>> fits.supports[3].nonzero()[0].tolist()
-    [2, 3, 8]
     """
     columns, target = check_X_y(X, y, dtype=_FLOATS)
     n_columns = columns.shape[1]
@@ -83,11 +65,11 @@ def best_subsets(
     return _fit_sizes(columns, target, 0, max_size, fit_intercept)
 
 
-class BestSubset(RegressorMixin, BaseEstimator):
+class BestSubset(SparseRegressor):
     """Least squares on the best `n_features` columns, found exactly by branch and bound.
 
-    Minimises ‖y − β₀ − Xβ‖² subject to ‖β‖₀ ≤ `n_features`. The limits on size are those of
-    :func:`best_subsets`.
+    Minimises ‖y − β₀ − Xβ‖² subject to ‖β‖₀ ≤ `n_features`. It is also a selector:
+    `transform` keeps the chosen columns.
 
     Parameters
     ----------
@@ -98,17 +80,10 @@ class BestSubset(RegressorMixin, BaseEstimator):
 
     Attributes
     ----------
-    coef_ : ndarray of shape (p,)
-        The coefficients, exactly zero outside the subset.
-    intercept_ : float
-        β₀.
+    coef_, intercept_
+        β, which is exactly zero outside the subset, and β₀.
     support_ : ndarray of bool, shape (p,)
         The chosen columns: fewer than `n_features` if more would not improve the fit.
-
-    Notes
-    -----
-    ``SelectFromModel`` by default drops coefficients smaller than the mean. To keep exactly
-    the chosen columns, give it ``threshold=1e-300``.
     """
 
     def __init__(self, n_features: int | None = None, *, fit_intercept: bool = True) -> None:
@@ -126,11 +101,6 @@ class BestSubset(RegressorMixin, BaseEstimator):
         self.coef_ = fits.coefs[size]
         self.intercept_ = float(fits.intercepts[size])
         return self
-
-    def predict(self, X: ArrayLike) -> np.ndarray:
-        """Return β₀ + Xβ."""
-        check_is_fitted(self)
-        return validate_data(self, X, reset=False) @ self.coef_ + self.intercept_
 
 
 def _checked_size(name: str, size: Any, n_columns: int) -> int:
@@ -162,8 +132,7 @@ def _fit_sizes(
     X: np.ndarray, y: np.ndarray, min_size: int, max_size: int, fit_intercept: bool
 ) -> SubsetFits:
     """Fit sizes 0 to `max_size`, of which those from `min_size` on are proved best."""
-    if not isinstance(fit_intercept, bool | np.bool_):
-        raise ValueError(f"fit_intercept must be True or False, not {fit_intercept!r}.")
+    check_settings(fit_intercept=fit_intercept)
     table = np.empty((len(X), X.shape[1] + 1), order="F")
     table[:, :-1], table[:, -1] = X, finite_values("y", y)
     # What rounding the stored values could have added to a column must not count as a direction.

@@ -22,22 +22,9 @@ Sources = list[frozenset[int]]
 def groups_from(transformer: Any) -> np.ndarray:
     """Label each output column of a fitted transformer with the input column it came from.
 
-    All the dummies, powers, splines or bins of one variable get one label, and so does its
-    missing-value indicator. A product of variables gets a label such as ``"age:weight"``, and a
-    polynomial's constant column gets ``"1"``.
-
-    Parameters
-    ----------
-    transformer : fitted transformer
-        A ``ColumnTransformer``, ``OneHotEncoder``, ``PolynomialFeatures``, ``SplineTransformer``
-        or ``KBinsDiscretizer``, a step that keeps its columns' names (a scaler, imputer or
-        selector), or any nesting of these in a ``Pipeline`` or ``FeatureUnion``.
-
-    Returns
-    -------
-    ndarray of str
-        One label an output column, to pass as `groups`. The labels are a DataFrame's column
-        names, or ``"x0"``, ``"x1"``, ... if the transformer was fitted on an array.
+    All the dummies, powers, splines or bins of one variable get one label, to pass as `groups`.
+    A product of variables gets a label such as ``"age:weight"``, and a constant column ``"1"``.
+    The columns of an array are called ``"x0"``, ``"x1"``, ...
 
     Examples
     --------
@@ -45,7 +32,7 @@ def groups_from(transformer: Any) -> np.ndarray:
     >>> groups_from(OneHotEncoder(drop="first").fit(table)).tolist()
     ['size', 'size', 'sale']
     """
-    if not hasattr(transformer, "transform"):
+    if hasattr(transformer, "predict") or not hasattr(transformer, "transform"):
         raise ValueError(
             f"transformer must be a fitted transformer, not {transformer!r:.60}. "
             "For a pipeline that ends in a model, pass pipeline[:-1]."

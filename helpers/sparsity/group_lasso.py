@@ -1,43 +1,41 @@
 """Group Lasso for regression: at one penalty, and along a path of penalties."""
 
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted, check_X_y, validate_data
+from sklearn.utils.validation import check_X_y, validate_data
 
 from helpers._checks import finite_values
-from helpers.sparsity._arguments import (
-    AS_FLOATS,
-    Weights,
-    active_groups,
-    check_settings,
-    dense,
-    non_negative,
-    read_alphas,
-    read_penalty,
-    warn_if_missed,
-)
-from helpers.sparsity.solver.squared import Fit, SquaredLoss
+from helpers.sparsity import _arguments as arguments
+from helpers.sparsity._arguments import AS_FLOATS, Weights
+from helpers.sparsity._base import SparseModel, SparseRegressor
+from helpers.sparsity.solver.groups import Penalty
+from helpers.sparsity.solver.newton import Fit
+from helpers.sparsity.solver.squared import SquaredLoss
 
 
-class GroupLinearModel(BaseEstimator):
-    """What the three estimators do alike: keep a fit, and compute β₀ + Xβ."""
+class GroupModel(SparseModel):
+    """What the three Group Lasso estimators do alike: read their arguments, and keep a fit."""
 
-    def _keep(self, fit: Fit, labels: np.ndarray) -> None:
-        self.coef_ = fit.coef
-        self.intercept_: float | np.ndarray = fit.intercept
-        self.active_groups_ = active_groups(labels, fit.coef)
-        self.dual_gap_ = fit.gap
+    def __init__(
+        self, groups: Any, weights: Weights, fit_intercept: bool, tol: float, max_iter: int
+    ) -> None:
+        self.groups, self.weights, self.fit_intercept = groups, weights, fit_intercept
+        self.tol, self.max_iter = tol, max_iter
+
+    def _read(self, X: ArrayLike, y: Any) -> tuple[np.ndarray, np.ndarray, Penalty]:
+        arguments.check_settings(self.tol, self.max_iter, self.fit_intercept)
+        table, y = validate_data(self, X, y, **AS_FLOATS)
+        self._labels = arguments.read_labels(self.groups, table.shape[1])
+        return arguments.dense(table), y, arguments.read_penalty(self._labels, self.weights)
+
+    def _keep(self, fit: Fit) -> None:
+        self.coef_, self.intercept_, self.dual_gap_ = fit.coef, fit.intercept, fit.gap
+        self.active_groups_ = pd.factorize(self._labels[fit.coef != 0], sort=True)[1]
         self.n_iter_ = max(fit.steps, 1)  # scikit-learn counts the first check as an iteration
-
-    def _linear_part(self, X: ArrayLike) -> np.ndarray:
-        check_is_fitted(self, "coef_")
-        return (
-            validate_data(self, X, reset=False, **AS_FLOATS) @ self.coef_.ravel() + self.intercept_
-        )
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -45,11 +43,12 @@ class GroupLinearModel(BaseEstimator):
         return tags
 
 
-class GroupLasso(RegressorMixin, GroupLinearModel):
+class GroupLasso(SparseRegressor, GroupModel):
     """Linear regression that keeps or drops whole groups of columns.
 
     It minimises ``‖y − β₀ − Xβ‖² / (2n) + alpha · Σ w_l ‖β⁽ˡ⁾‖``, where β⁽ˡ⁾ holds the
     coefficients of group l. The intercept is not penalised and the columns are not standardised.
+    It is also a selector: `transform` keeps the columns whose coefficient is not zero.
 
     Parameters
     ----------
@@ -70,23 +69,14 @@ class GroupLasso(RegressorMixin, GroupLinearModel):
 
     Attributes
     ----------
-    coef_ : ndarray of shape (n_features,)
-        β. A dropped group is exactly zero.
-    intercept_ : float
-        β₀.
+    coef_, intercept_
+        β, in which a dropped group is exactly zero, and β₀.
     active_groups_ : ndarray
         The sorted labels of the groups that were kept.
     dual_gap_ : float
         The objective is above its minimum by at most this share of itself.
     n_iter_ : int
         The number of Newton steps at this penalty, and at least 1.
-
-    Examples
-    --------
-    >>> X = [[1, 0, 1], [0, 1, 1], [-1, 0, -1], [0, -1, 0]]
-    >>> model = GroupLasso(["a", "a", "b"], alpha=0.5).fit(X, [3, -3, -3, 3])
-    >>> model.active_groups_.tolist()
-    ['a']
     """
 
     def __init__(
@@ -99,27 +89,17 @@ class GroupLasso(RegressorMixin, GroupLinearModel):
         tol: float = 1e-6,
         max_iter: int = 200,
     ) -> None:
-        self.groups = groups
+        super().__init__(groups, weights, fit_intercept, tol, max_iter)
         self.alpha = alpha
-        self.weights = weights
-        self.fit_intercept = fit_intercept
-        self.tol = tol
-        self.max_iter = max_iter
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit the coefficients to the rows of `X` and their targets `y`."""
-        alpha = non_negative("alpha", self.alpha)
-        check_settings(self.tol, self.max_iter, self.fit_intercept)
-        table, y = validate_data(self, X, y, **AS_FLOATS)
-        penalty, labels = read_penalty(self.groups, self.weights, table.shape[1])
-        problem = SquaredLoss(dense(table), finite_values("y", y), penalty, self.fit_intercept)
-        self._keep(problem.solve(alpha, self.tol, self.max_iter), labels)
-        warn_if_missed(self.dual_gap_, self.tol)
+        alpha = arguments.non_negative("alpha", self.alpha)
+        table, y, penalty = self._read(X, y)
+        problem = SquaredLoss(table, finite_values("y", y), penalty, self.fit_intercept)
+        self._keep(problem.solve(alpha, self.tol, self.max_iter))
+        arguments.warn_if_missed(self.dual_gap_, self.tol)
         return self
-
-    def predict(self, X: ArrayLike) -> np.ndarray:
-        """Return β₀ + xᵀβ for each row of `X`."""
-        return self._linear_part(X)
 
 
 def group_lasso_path(
@@ -140,19 +120,13 @@ def group_lasso_path(
 
     Parameters
     ----------
-    X : array-like of shape (n_samples, n_features)
-        The columns.
-    y : array-like of shape (n_samples,)
-        The targets.
-    groups : array-like of shape (n_features,) or None
-        One label a column, as for :class:`GroupLasso`.
+    X, y, groups, weights, tol, max_iter
+        As for :class:`GroupLasso`.
     alphas : int or array-like, default=100
         The penalties, or how many to space evenly on a log scale, from the smallest that drops
         every penalised group (alpha_max) down to ``eps * alpha_max``.
     eps : float, default=1e-3
         The last penalty as a share of the first, when `alphas` is a count.
-    weights, tol, max_iter
-        As for :class:`GroupLasso`.
 
     Returns
     -------
@@ -163,12 +137,12 @@ def group_lasso_path(
     gaps : ndarray of shape (n_alphas,)
         The relative duality gap of each fit.
     """
-    check_settings(tol, max_iter)
+    arguments.check_settings(tol, max_iter)
     table, y = check_X_y(X, y, **AS_FLOATS)
-    penalty, _ = read_penalty(groups, weights, table.shape[1])
-    problem = SquaredLoss(dense(table), finite_values("y", y), penalty, intercept=False)
-    grid = read_alphas(alphas, eps, problem.alpha_max)
+    penalty = arguments.read_penalty(arguments.read_labels(groups, table.shape[1]), weights)
+    problem = SquaredLoss(arguments.dense(table), finite_values("y", y), penalty, intercept=False)
+    grid = arguments.read_alphas(alphas, eps, problem.alpha_max)
     fits = [problem.solve(alpha, tol, max_iter) for alpha in grid]
     gaps = np.array([fit.gap for fit in fits])
-    warn_if_missed(gaps, tol)
+    arguments.warn_if_missed(gaps, tol)
     return grid, np.array([fit.coef for fit in fits]).T, gaps

@@ -4,45 +4,32 @@ from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import RegressorMixin
 from sklearn.model_selection import check_cv
 from sklearn.utils.parallel import Parallel, delayed
-from sklearn.utils.validation import validate_data
 
 from helpers._checks import finite_values, same_length
 from helpers.selection import one_standard_error
-from helpers.sparsity._arguments import (
-    AS_FLOATS,
-    Weights,
-    check_settings,
-    dense,
-    read_alphas,
-    read_penalty,
-    warn_if_missed,
-)
-from helpers.sparsity.group_lasso import GroupLinearModel
-from helpers.sparsity.solver.penalty import Penalty
+from helpers.sparsity._arguments import Weights, read_alphas, warn_if_missed
+from helpers.sparsity._base import SparseRegressor
+from helpers.sparsity.group_lasso import GroupModel
+from helpers.sparsity.solver.groups import Penalty
 from helpers.sparsity.solver.squared import SquaredLoss
 
 
-class GroupLassoCV(RegressorMixin, GroupLinearModel):
+class GroupLassoCV(SparseRegressor, GroupModel):
     """:class:`GroupLasso` with `alpha` chosen by cross-validation, then refitted on all rows.
 
     Parameters
     ----------
-    groups : array-like of shape (n_features,), default=None
-        One label a column, as for :class:`GroupLasso`.
-    alphas : int or array-like, default=100
-        The penalties to try, or how many, as for :func:`group_lasso_path`.
-    eps : float, default=1e-3
-        The smallest penalty as a share of the largest, when `alphas` is a count.
+    groups, weights, fit_intercept, tol, max_iter
+        As for :class:`GroupLasso`.
+    alphas, eps
+        The penalties to try, as for :func:`group_lasso_path`.
     cv : int, splitter or iterable of (train, test) positions, default=5
         The folds. A number gives that many, without shuffling.
     rule : {"least_error", "one_standard_error"}, default="least_error"
         Take the penalty with the least mean squared error over the folds, or the largest penalty
         whose error is within one standard error of that.
-    weights, fit_intercept, tol, max_iter
-        As for :class:`GroupLasso`.
     n_jobs : int, default=None
         How many folds to fit at once.
 
@@ -72,39 +59,20 @@ class GroupLassoCV(RegressorMixin, GroupLinearModel):
         max_iter: int = 200,
         n_jobs: int | None = None,
     ) -> None:
-        self.groups = groups
-        self.alphas = alphas
-        self.eps = eps
-        self.cv = cv
-        self.rule = rule
-        self.weights = weights
-        self.fit_intercept = fit_intercept
-        self.tol = tol
-        self.max_iter = max_iter
-        self.n_jobs = n_jobs
+        super().__init__(groups, weights, fit_intercept, tol, max_iter)
+        self.alphas, self.eps, self.cv, self.rule, self.n_jobs = alphas, eps, cv, rule, n_jobs
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Choose the penalty, then fit all the rows with it.
 
-        Parameters
-        ----------
-        X : array-like of shape (n_samples, n_features)
-            The columns.
-        y : array-like of shape (n_samples,)
-            The targets.
-        groups : array-like of shape (n_samples,), default=None
-            One label a **row**, for a splitter such as ``GroupKFold``. The groups of columns go
-            to the constructor.
+        `groups` here has one label a **row**, for a splitter such as ``GroupKFold``.
         """
         if self.rule not in ("least_error", "one_standard_error"):
             raise ValueError(
                 f"rule must be 'least_error' or 'one_standard_error', not {self.rule!r}."
             )
-        check_settings(self.tol, self.max_iter, self.fit_intercept)
-        table, y = validate_data(self, X, y, **AS_FLOATS)
-        table, target = dense(table), finite_values("y", y)
-        penalty, labels = read_penalty(self.groups, self.weights, table.shape[1])
-        folds = self._folds(table, y, groups)
+        table, y, penalty = self._read(X, y)
+        target, folds = finite_values("y", y), self._folds(table, y, groups)
 
         problem = SquaredLoss(table, target, penalty, self.fit_intercept)
         self.alphas_ = read_alphas(self.alphas, self.eps, problem.alpha_max)
@@ -117,13 +85,9 @@ class GroupLassoCV(RegressorMixin, GroupLinearModel):
             self.alpha_ = float(self.alphas_[self.mse_path_.mean(axis=1).argmin()])
         else:
             self.alpha_ = float(self.alphas_[one_standard_error(self.mse_path_)])
-        self._keep(problem.solve(self.alpha_, self.tol, self.max_iter), labels)
+        self._keep(problem.solve(self.alpha_, self.tol, self.max_iter))
         warn_if_missed([*gaps, self.dual_gap_], self.tol)
         return self
-
-    def predict(self, X: ArrayLike) -> np.ndarray:
-        """Return β₀ + xᵀβ for each row of `X`."""
-        return self._linear_part(X)
 
     def _folds(self, X: np.ndarray, y: ArrayLike, groups: Any) -> list[tuple[Any, Any]]:
         same_length(X=X, groups=groups)

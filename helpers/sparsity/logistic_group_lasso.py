@@ -8,23 +8,15 @@ from scipy.special import expit
 from sklearn.base import ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import validate_data
 
 from helpers._checks import complete_column, some
-from helpers.sparsity._arguments import (
-    AS_FLOATS,
-    Weights,
-    check_settings,
-    dense,
-    non_negative,
-    read_penalty,
-    warn_if_missed,
-)
-from helpers.sparsity.group_lasso import GroupLinearModel
+from helpers.sparsity._arguments import Weights, non_negative, warn_if_missed
+from helpers.sparsity.group_lasso import GroupModel
+from helpers.sparsity.solver.groups import Penalty
 from helpers.sparsity.solver.logistic import LogLoss
 
 
-class LogisticGroupLasso(ClassifierMixin, GroupLinearModel):
+class LogisticGroupLasso(ClassifierMixin, GroupModel):
     """Logistic regression that keeps or drops whole groups of columns.
 
     It minimises ``mean log-loss + alpha · Σ w_l ‖β⁽ˡ⁾‖``. The probability of ``classes_[1]`` is
@@ -33,13 +25,11 @@ class LogisticGroupLasso(ClassifierMixin, GroupLinearModel):
 
     Parameters
     ----------
-    groups : array-like of shape (n_features,), default=None
-        One label a column, as for :class:`GroupLasso`.
+    groups, weights, fit_intercept, tol
+        As for :class:`GroupLasso`.
     alpha : float, default=0.01
         The strength of the penalty. With groups of one it is 1/(nC) for the C of an
         L1-penalised ``LogisticRegression``.
-    weights, fit_intercept, tol
-        As for :class:`GroupLasso`.
     max_iter : int, default=200
         The most times to reweight the rows, and the most Newton steps after each.
 
@@ -47,10 +37,8 @@ class LogisticGroupLasso(ClassifierMixin, GroupLinearModel):
     ----------
     classes_ : ndarray of shape (2,)
         The two labels, sorted.
-    coef_ : ndarray of shape (1, n_features)
-        β, shaped as ``LogisticRegression``'s. A dropped group is exactly zero.
-    intercept_ : ndarray of shape (1,)
-        β₀.
+    coef_, intercept_
+        β and β₀, shaped as ``LogisticRegression``'s. A dropped group is exactly zero.
     active_groups_, dual_gap_
         As for :class:`GroupLasso`.
     n_iter_ : int
@@ -67,25 +55,19 @@ class LogisticGroupLasso(ClassifierMixin, GroupLinearModel):
         tol: float = 1e-6,
         max_iter: int = 200,
     ) -> None:
-        self.groups = groups
+        super().__init__(groups, weights, fit_intercept, tol, max_iter)
         self.alpha = alpha
-        self.weights = weights
-        self.fit_intercept = fit_intercept
-        self.tol = tol
-        self.max_iter = max_iter
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit the coefficients to the rows of `X` and their labels `y`, of two classes."""
         alpha = non_negative("alpha", self.alpha)
-        check_settings(self.tol, self.max_iter, self.fit_intercept)
-        table, y = validate_data(self, X, y, **AS_FLOATS)
+        table, y, penalty = self._read(X, y)
         self.classes_ = _two_classes(y)
-        penalty, labels = read_penalty(self.groups, self.weights, table.shape[1])
         if alpha == 0:
-            penalty, _ = read_penalty(None, np.zeros(len(labels)), len(labels))
-        problem = LogLoss(dense(table), y == self.classes_[1], penalty, self.fit_intercept)
+            penalty = Penalty(np.arange(table.shape[1]), np.zeros(table.shape[1]))
+        problem = LogLoss(table, y == self.classes_[1], penalty, self.fit_intercept)
         fit = problem.solve(alpha, self.tol, self.max_iter)
-        self._keep(fit, labels)
+        self._keep(fit)
         self.coef_, self.intercept_ = fit.coef[None], np.array([fit.intercept])
         warn_if_missed(self.dual_gap_, self.tol)
         return self

@@ -1,16 +1,8 @@
 """Branch and bound for least squares on few columns. `docs/best_subset.md` explains the method.
 
-The columns are decided one at a time, in or out, which makes a binary tree. A node holds the
-triangular factor R of [undecided columns, y], with the columns already taken projected out.
-Everything the search needs is read from R:
-
-- taking the next column deletes R's first row and column;
-- leaving it out deletes the first column, and a few rotations make R triangular again;
-- the last diagonal entry is what remains of y with *every* undecided column taken. No subset
-  below the node can do better, so this is the bound.
-
-Rotations never divide by a pivot, so collinear columns do no harm. Nodes of one depth have one
-shape and are processed in batches, along the last axis, to keep Python's loops out of the way.
+A node of the tree holds the triangular factor R of [undecided columns, y], with the columns already
+taken projected out. R's last diagonal entry is what remains of y with *every* undecided column
+taken: the bound. Nodes of one depth are processed in batches, along the last axis.
 """
 
 from typing import NamedTuple

@@ -1,6 +1,6 @@
 """Time `group_lasso_path` beside adelie, celer and skglm, all held to one duality gap.
 
-    uv run python tests/benchmarks/group_lasso.py [PROBLEM ...]
+    uv run python tests/benchmarks/group_lasso.py [PROBLEM ...] [--peers PEER ...]
 
 uv installs each peer in a throwaway environment, so the first run needs the network.
 """
@@ -52,9 +52,9 @@ def describe(result: dict[str, Any]) -> str:
     return f"{result['seconds']:.3g} s  (tol {result['tol']:.1e}, gap {result['gap']:.1e})"
 
 
-def ratio_to_fastest_peer(problem: str) -> float:
+def ratio_to_fastest_peer(problem: str, peers: list[str]) -> float:
     fastest = MOST_CAP
-    for peer in PEERS:
+    for peer in peers:
         if peer != "adelie-cov" or SHAPES[problem][1] <= MAX_COVARIANCE_COLUMNS:
             result = run(peer, problem, cap=max(fastest, LEAST_CAP))
             if result["outcome"] == "met":
@@ -68,12 +68,14 @@ def ratio_to_fastest_peer(problem: str) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Time group_lasso_path beside its peers.")
     parser.add_argument("problems", nargs="*", help=f"any of {', '.join(SHAPES)}; all by default")
-    problems = parser.parse_args().problems or sorted(SHAPES, key=lambda name: -SHAPES[name][1])
+    parser.add_argument("--peers", nargs="+", choices=PEERS, default=list(PEERS))
+    options = parser.parse_args()
+    problems = options.problems or sorted(SHAPES, key=lambda name: -SHAPES[name][1])
     if unknown := set(problems) - set(SHAPES):
         parser.error(f"no such problem: {', '.join(sorted(unknown))}")
 
     print(f"CPU seconds for 100 penalties, one thread, relative duality gap {GAP:g}")
-    ratios = {problem: ratio_to_fastest_peer(problem) for problem in problems}
+    ratios = {problem: ratio_to_fastest_peer(problem, options.peers) for problem in problems}
     print("\nOur time over the fastest peer's")
     for problem, ratio in ratios.items():
         print(f"{problem:<16}{ratio:.2f}")

@@ -54,7 +54,7 @@ def test_grid_search_over_a_pipeline_finds_the_true_size(problem):
     assert np.flatnonzero(search.best_estimator_[-1].coef_).tolist() == [0, 2, 5]
 
 
-def test_select_from_model_keeps_the_subset_at_the_documented_threshold(problem):
+def test_select_from_model_keeps_the_subset_at_a_threshold_near_zero(problem):
     X, y = problem
     selector = SelectFromModel(BestSubset(3), threshold=1e-300).fit(X * [1e-3, 1, 1, 1, 1, 1e9], y)
     assert selector.get_support(indices=True).tolist() == [0, 2, 5]

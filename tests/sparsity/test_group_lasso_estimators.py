@@ -39,8 +39,9 @@ def model_and_y(request):
     }[request.param]
 
 
+@pytest.mark.filterwarnings("ignore:No features were selected")  # the checks' y is often noise
 @pytest.mark.parametrize(
-    "model", [GroupLasso(), GroupLassoCV(alphas=5, cv=3), LogisticGroupLasso()], ids=repr
+    "model", [GroupLasso(), GroupLassoCV(alphas=3, eps=0.1, cv=2), LogisticGroupLasso()], ids=repr
 )
 def test_scikit_learns_estimator_checks(model):
     results = check_estimator(model, on_skip=None)  # raises at the first failure
@@ -85,10 +86,10 @@ def test_select_from_model_keeps_the_non_zero_coefficients(model_and_y):
     is_non_zero = selector.estimator_.coef_.ravel() != 0
     assert 0 < is_non_zero.sum() < len(GROUPS)
     assert_array_equal(selector.get_support(), is_non_zero)
-    assert selector.threshold_ == 1e-5  # as docs/group_lasso.md says
+    assert selector.threshold_ == 1e-5
 
 
-def test_the_documented_threshold_keeps_even_tiny_coefficients():
+def test_a_threshold_near_zero_keeps_even_tiny_coefficients():
     selector = SelectFromModel(GroupLasso(GROUPS, 0.2e9), threshold=1e-300).fit(X * 1e9, Y)
     assert np.abs(selector.estimator_.coef_).max() < 1e-5
     assert_array_equal(selector.get_support(), GROUPS < 2)

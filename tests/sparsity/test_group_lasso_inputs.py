@@ -1,6 +1,6 @@
 """Input that has broken other solvers gets the right answer or a clear error."""
 
-import warnings
+from contextlib import nullcontext
 
 import numpy as np
 import pandas as pd
@@ -121,7 +121,8 @@ def test_no_penalty_is_plain_logistic_regression():
 @pytest.mark.parametrize("alpha", [1e-6, 1e-10, 1e-14, 1e-300])
 def test_tiny_alpha_with_more_columns_than_rows_interpolates_with_the_least_penalty(alpha):
     X, y, _ = make_problem(15, [1] * 60)
-    model = GroupLasso(alpha=alpha, fit_intercept=False).fit(X, y)
+    with pytest.warns(ConvergenceWarning) if alpha < 1e-9 else nullcontext():
+        model = GroupLasso(alpha=alpha, fit_intercept=False).fit(X, y)
     least_l1 = linprog(np.ones(120), A_eq=np.hstack([X, -X]), b_eq=y).fun
     assert_allclose(model.predict(X), y, atol=1e-4)
     assert np.abs(model.coef_).sum() == pytest.approx(least_l1, rel=1e-4)
@@ -135,10 +136,9 @@ def test_tiny_alpha_with_many_more_columns_than_rows(kind):
 
 
 @pytest.mark.parametrize("kind", ["independent", "duplicates", "dummies"])
-def test_an_alpha_lost_in_rounding_gives_least_squares_and_at_worst_a_warning(kind):
+def test_an_alpha_lost_in_rounding_gives_least_squares_and_a_warning(kind):
     X, y, groups = make_problem(kind=kind)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)
+    with pytest.warns(ConvergenceWarning, match="could prove only"):
         model = GroupLasso(groups, 1e-30).fit(X, y)
     assert_allclose(model.predict(X), LinearRegression().fit(X, y).predict(X), atol=1e-6)
 

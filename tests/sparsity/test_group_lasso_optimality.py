@@ -5,8 +5,6 @@ import warnings
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import Lasso, LogisticRegression, Ridge, lasso_path
@@ -17,6 +15,7 @@ from support.group_lasso import (
     KINDS,
     alpha_max,
     assert_optimal,
+    exact_gap,
     group_norms,
     make_problem,
     no_warnings,
@@ -26,35 +25,35 @@ from support.group_lasso import (
 
 pytestmark = no_warnings
 
-problems = st.builds(
-    make_problem,
-    n=st.sampled_from([6, 20, 80]),
-    sizes=st.lists(st.integers(1, 5), min_size=2, max_size=15),
-    kind=st.sampled_from(KINDS),
-    seed=st.integers(0, 10_000),
-)
-shares = st.sampled_from([0.95, 0.5, 0.1, 0.01, 0.001])
+SHARES = [0.95, 0.5, 0.1, 0.01, 0.001]
+every_kind = pytest.mark.parametrize("kind", KINDS)
 
 
-@settings(max_examples=200, derandomize=True, deadline=None)
-@given(problems, shares, st.booleans(), st.booleans())
-def test_regression_meets_the_optimality_conditions(problem, share, intercept, first_is_free):
-    X, y, groups = problem
-    weights = root_sizes(groups)
-    weights[0] *= not first_is_free
-    alpha = share * max(alpha_max(X, y, groups), 0.01)
-    model = GroupLasso(groups, alpha, weights=weights, fit_intercept=intercept, tol=1e-9).fit(X, y)
-    assert_optimal(model, X, y, weights, rtol=1e-3)
+def problems(kind, count):
+    """Yield problems of many shapes, each with a generator for its settings."""
+    for seed in range(count):
+        rng = np.random.default_rng([seed, KINDS.index(kind)])
+        sizes = rng.integers(1, 6, rng.integers(2, 16))
+        yield *make_problem([6, 20, 80][seed % 3], sizes, kind, seed), rng
 
 
-@settings(max_examples=80, derandomize=True, deadline=None)
-@given(problems, shares, st.booleans())
-def test_classification_meets_the_optimality_conditions(problem, share, intercept):
-    X, y, groups = problem
-    y = (y > np.median(y)).astype(float)
-    alpha = share * max(alpha_max(X, y, groups), 0.01)
-    model = LogisticGroupLasso(groups, alpha, fit_intercept=intercept, tol=1e-10).fit(X, y)
-    assert_optimal(model, X, y, rtol=1e-3)
+@every_kind
+def test_regression_meets_the_optimality_conditions(kind):
+    for X, y, groups, rng in problems(kind, 30):
+        weights, intercept = root_sizes(groups), rng.random() < 0.5
+        weights[0] *= rng.integers(2)
+        alpha = rng.choice(SHARES) * max(alpha_max(X, y, groups), 0.01)
+        model = GroupLasso(groups, alpha, weights=weights, fit_intercept=intercept, tol=1e-9)
+        assert_optimal(model.fit(X, y), X, y, weights, rtol=1e-3)
+
+
+@every_kind
+def test_classification_meets_the_optimality_conditions(kind):
+    for X, y, groups, rng in problems(kind, 12):
+        y = (y > np.median(y)).astype(float)
+        alpha = rng.choice(SHARES) * max(alpha_max(X, y, groups), 0.01)
+        model = LogisticGroupLasso(groups, alpha, fit_intercept=rng.random() < 0.5, tol=1e-10)
+        assert_optimal(model.fit(X, y), X, y, rtol=1e-3)
 
 
 def test_the_optimality_check_rejects_a_slightly_wrong_penalty():
@@ -64,7 +63,7 @@ def test_the_optimality_check_rejects_a_slightly_wrong_penalty():
         assert_optimal(model, X, y)
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@every_kind
 @pytest.mark.parametrize(("n", "n_groups"), [(200, 10), (70, 120)], ids=["tall", "wide"])
 def test_a_path_reports_its_true_gaps(kind, n, n_groups):
     X, y, groups = make_problem(n, [5] * n_groups, kind)
@@ -80,6 +79,16 @@ def test_a_path_through_more_than_a_thousand_columns(n):
     X, y = X - X.mean(axis=0), y - y.mean()
     alphas, coefs, _ = group_lasso_path(X, y, groups, alphas=12, eps=0.01)
     assert np.count_nonzero(coefs[:, -1]) > 200
+    for alpha, coef in zip(alphas, coefs.T, strict=True):
+        assert relative_gap(X, y, groups, alpha, coef) <= 1e-6
+
+
+def test_a_factor_handed_from_penalty_to_penalty_leaves_the_gaps_true():
+    X, y, groups = make_problem(100, [5] * 100)
+    X, y = X - X.mean(axis=0), y - y.mean()
+    alphas = alpha_max(X, y, groups) * np.geomspace(0.02, 0.005, 30)  # close enough to hand it on
+    _, coefs, _ = group_lasso_path(X, y, groups, alphas=alphas)
+    assert np.count_nonzero(coefs, axis=0).min() > 150
     for alpha, coef in zip(alphas, coefs.T, strict=True):
         assert relative_gap(X, y, groups, alpha, coef) <= 1e-6
 
@@ -190,17 +199,34 @@ def test_a_missed_tolerance_warns_at_the_callers_line(fit):
     assert [warning.filename for warning in caught] == [__file__]
 
 
-@settings(max_examples=100, derandomize=True, deadline=None)
-@given(problems, st.sampled_from([0.1, 1e-3, 1e-5]), st.integers(1, 3))
-def test_a_fit_warns_exactly_when_it_misses(problem, share, max_iter):
-    X, y, groups = problem
-    alpha = share * max(alpha_max(X, y, groups), 0.01)
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        model = GroupLasso(groups, alpha, fit_intercept=False, max_iter=max_iter).fit(X, y)
-    judged = relative_gap(X, y, groups, alpha, model.coef_)
-    assert model.dual_gap_ == pytest.approx(judged, rel=1e-3, abs=1e-7)
-    assert len(caught) == (model.dual_gap_ > model.tol)
+@every_kind
+def test_a_fit_warns_exactly_when_it_misses(kind):
+    for X, y, groups, rng in problems(kind, 15):
+        alpha = rng.choice([0.1, 1e-3, 1e-5]) * max(alpha_max(X, y, groups), 0.01)
+        model = GroupLasso(groups, alpha, fit_intercept=False, max_iter=rng.integers(1, 4))
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            model.fit(X, y)
+        judged = relative_gap(X, y, groups, alpha, model.coef_)
+        assert model.dual_gap_ == pytest.approx(judged, rel=1e-3, abs=1e-7)
+        assert len(caught) == (model.dual_gap_ > model.tol)
+
+
+@pytest.mark.parametrize("kind", ["independent", "duplicates", "low rank", "scales"])
+@pytest.mark.parametrize("n", [8, 30], ids=["wide", "tall"])
+@pytest.mark.parametrize("estimator", [GroupLasso, LogisticGroupLasso])
+def test_no_fit_claims_a_gap_that_exact_arithmetic_denies(estimator, n, kind):
+    X, y, groups = make_problem(n, [3] * 5, kind)
+    if estimator is LogisticGroupLasso:
+        y = (y > np.median(y)).astype(float)
+    for share in 1e-3, 1e-6, 1e-9, 1e-11, 1e-13, 1e-16:
+        model = estimator(groups, share * alpha_max(X, y, groups), fit_intercept=False, max_iter=50)
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            model.fit(X, y)
+        assert [w.category for w in caught] == [ConvergenceWarning] * (model.dual_gap_ > model.tol)
+        assert not caught or share < 1e-3
+        assert exact_gap(model, X, y) <= max(model.tol, 1.01 * model.dual_gap_)
 
 
 @pytest.mark.parametrize(("n", "p"), [(40, 6000), (6000, 40)])

@@ -16,4 +16,4 @@ def test_the_examples_run():
     exec("".join(re.findall(r"```python\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.S)), names)
     groups, active = names["groups"], names["lasso"].active_groups_
     assert groups[:11].tolist() == ["age"] * 4 + ["lwt"] * 4 + ["race"] * 3
-    assert 0 < names["kept"].shape[1] == np.isin(groups, active).sum() < len(groups)
+    assert 0 < len(names["kept"]) == np.isin(groups, active).sum() < len(groups)

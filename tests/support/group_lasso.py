@@ -1,5 +1,7 @@
 """Problems and independent judges for the Group Lasso tests. They share no code with the solver."""
 
+from decimal import Decimal, localcontext
+
 import numpy as np
 import pytest
 from scipy.special import expit
@@ -66,8 +68,31 @@ def assert_optimal(model, X, y, weights=None, rtol=1e-4):
     for label, weight in zip(np.unique(groups), weights, strict=True):
         block, beta = X[:, groups == label], coef[groups == label]
         pull, limit = block.T @ r / len(y), model.alpha * weight
-        slack = rtol * (limit or np.linalg.norm(block) * np.linalg.norm(r) / len(y))
+        size = np.linalg.norm(r) + 1e-10 * np.linalg.norm(y)  # a perfect fit's r is only rounding
+        slack = rtol * (limit or np.linalg.norm(block) * size / len(y))
         if beta.any():
             assert np.linalg.norm(pull - limit * beta / np.linalg.norm(beta)) <= slack
         else:
             assert np.linalg.norm(pull) <= limit + slack
+
+
+def exact_gap(model, X, y):
+    """(P − D)/P of a fit with no intercept, in 60-digit arithmetic, for either loss."""
+    with localcontext(prec=60):
+        exact = np.vectorize(lambda value: Decimal(float(value)), otypes=[object])
+        X, y, coef, groups = exact(X), exact(y), exact(model.coef_.ravel()), model.groups
+        t = len(y) * Decimal(model.alpha) * exact(root_sizes(groups))
+
+        def norms(values):
+            return np.array([sum(values[groups == g] ** 2).sqrt() for g in np.unique(groups)])
+
+        fitted, is_logistic = X @ coef, hasattr(model, "classes_")
+        sign = 2 * y - 1
+        r = sign / (1 + np.exp(sign * fitted)) if is_logistic else y - fitted
+        theta = r / max(1, *(norms(X.T @ r) / t))
+        if is_logistic:
+            loss = sum((1 + odds).ln() for odds in np.exp(-sign * fitted))
+            dual = -sum(q * q.ln() for q in [*abs(theta), *(1 - abs(theta))])
+        else:
+            loss, dual = r @ r / 2, theta @ y - theta @ theta / 2
+        return float(1 - dual / (loss + t @ norms(coef)))

@@ -5,8 +5,8 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-# A matrix with fewer entries is quicker to multiply than to build in sparse form.
-SMALL_MATRIX = 5_000
+# Fewer multiplications than this are done sooner than a sparse matrix is built.
+SMALL_PRODUCT = 1_500_000
 
 
 class Groups:
@@ -16,9 +16,6 @@ class Groups:
         self.sizes = sizes
         self.starts = sizes.cumsum() - sizes
 
-    def __len__(self) -> int:
-        return len(self.sizes)
-
     def spread(self, per_group: np.ndarray) -> np.ndarray:
         """Repeat each group's value for each of its columns."""
         return per_group.repeat(self.sizes)
@@ -27,17 +24,40 @@ class Groups:
         """Return ‖v⁽ˡ⁾‖ for each group l, of one vector v or of each row of several."""
         return np.sqrt(np.add.reduceat(per_column * per_column, self.starts, axis=-1))
 
-    def as_rows(self, per_column: np.ndarray) -> np.ndarray | sparse.csr_array:
-        """Return a matrix whose row l holds v⁽ˡ⁾ in group l's columns, and 0 elsewhere."""
-        p = len(per_column)
-        if len(self) * p < SMALL_MATRIX:
-            return self._indicator * per_column
-        return sparse.csr_array((per_column, np.arange(p), np.append(self.starts, p)))
+    def weighted_sums(self, weights: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """Return a matrix whose row l is Σ weights[j]·rows[j] over the j of group l."""
+        p = len(weights)
+        if len(self.sizes) * rows.size < SMALL_PRODUCT:
+            return (self._indicator * weights).dot(rows)
+        return sparse.csr_array((weights, np.arange(p), np.append(self.starts, p))) @ rows
 
     @cached_property
     def _indicator(self) -> np.ndarray:
-        return np.eye(len(self)).repeat(self.sizes, axis=1)
+        return np.eye(len(self.sizes)).repeat(self.sizes, axis=1)
 
     def select(self, chosen: np.ndarray) -> tuple["Groups", np.ndarray]:
         """Return the groups that a mask picks, and the positions of their columns."""
         return Groups(self.sizes[chosen]), self.spread(chosen).nonzero()[0]
+
+
+class Penalty:
+    """Σ w_l ‖β⁽ˡ⁾‖, from each column's group, numbered from 0, and each group's weight."""
+
+    def __init__(self, membership: np.ndarray, weights: np.ndarray) -> None:
+        order = np.argsort(membership, kind="stable")
+        is_penalised = weights[membership[order]] > 0
+        self.columns = order[is_penalised]  # group by group
+        self.free_columns = order[~is_penalised]
+        self.groups = Groups(np.bincount(membership)[weights > 0])
+        self.weights = weights[weights > 0]
+
+    def split(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return X's penalised columns, group by group, and its unpenalised columns."""
+        in_order = np.array_equal(self.columns, np.arange(X.shape[1]))
+        return X if in_order else X[:, self.columns], X[:, self.free_columns]
+
+    def join(self, penalised: np.ndarray, free: np.ndarray) -> np.ndarray:
+        """Put the two parts' coefficients back in the order of X's columns."""
+        coef = np.empty(len(self.columns) + len(self.free_columns))
+        coef[self.columns], coef[self.free_columns] = penalised, free
+        return coef

@@ -1,12 +1,11 @@
 """Group Lasso with log-loss, as a run of weighted least-squares problems."""
 
 import numpy as np
-from scipy.special import entr, expit, logit
+from scipy.special import entr, expit, logit, xlog1py
 
-from helpers.sparsity.solver.newton import MAX_HALVINGS, ROUNDING
+from helpers.sparsity.solver.groups import Penalty
+from helpers.sparsity.solver.newton import EPSILON, MAX_HALVINGS, ROUNDING, Fit
 from helpers.sparsity.solver.path import Path
-from helpers.sparsity.solver.penalty import Penalty
-from helpers.sparsity.solver.squared import Fit
 from helpers.sparsity.solver.unpenalised import Span, centre
 
 
@@ -27,7 +26,7 @@ class LogLoss:
         self.sign, self.penalty = np.where(is_positive, 1.0, -1.0), penalty
         self.beta, self.gamma = np.zeros(self.X.shape[1]), np.zeros(self.Z.shape[1])
         self.gamma[-1] = logit(is_positive.mean()) if intercept else 0
-        self.rounding = ROUNDING * len(X)
+        self.lengths = np.linalg.norm(self.X, axis=0)
 
     def solve(self, alpha: float, tol: float, max_steps: int) -> Fit:
         """Fit at one penalty. The steps are the reweightings."""
@@ -35,7 +34,7 @@ class LogLoss:
         for steps in range(max_steps + 1):
             self._reweight()
             primal = self._objective(self.beta, self.gamma, t)
-            gap = max(primal - self._dual(t) - self.rounding, 0.0) / primal
+            gap = max(1 - self._dual(t) / primal, 0.0)
             if gap <= tol or steps == max_steps:
                 break
             # Far from the answer, a rough solution of the quadratic does as well as an exact one.
@@ -43,7 +42,7 @@ class LogLoss:
             if not self._move(*self._newton_step(alpha, inner_tol, max_steps), primal, t):
                 break
         coef = self.penalty.join(self.beta, self.gamma[:-1])
-        return Fit(coef, float(self.gamma[-1] - self.X_mean @ coef), float(gap), steps)
+        return Fit(coef, float(gap), steps, float(self.gamma[-1] - self.X_mean @ coef))
 
     def _objective(self, beta: np.ndarray, gamma: np.ndarray, t: np.ndarray) -> float:
         margins = self.sign * (self.X @ beta + self.Z @ gamma)
@@ -69,9 +68,11 @@ class LogLoss:
     def _dual(self, t: np.ndarray) -> float:
         """Return a lower bound on the objective."""
         theta = self.root * self.unexplained  # y − π, made orthogonal to Z
-        theta /= (self.penalty.groups.norms(self.X.T @ theta) / t).max(initial=1.0)
+        blur = EPSILON * self.lengths * np.linalg.norm(theta)  # what rounding may hide of Xᵀθ
+        u = self.penalty.groups.norms(abs(self.X.T @ theta) + blur)
+        q = self.sign * theta / (u / t).max(initial=1.0)
         # entr is −x log x. It is −∞ for a θ that the dual does not allow, but 0 is always a bound.
-        return max((entr(self.sign * theta) + entr(1 - self.sign * theta)).sum(), 0.0)
+        return max((entr(q) - xlog1py(1 - q, -q)).sum(), 0.0) if (q <= 1).all() else 0.0
 
     def _newton_step(
         self, alpha: float, tol: float, max_steps: int
@@ -82,8 +83,9 @@ class LogLoss:
             X = self.span.remove(self.root[:, None] * self.X)
             y = X @ self.beta + self.unexplained
             path = Path(X, y, self.penalty.groups, self.penalty.weights)
-            path.start_from(self.beta, alpha)
-            beta_step = path.solve(alpha, tol, max_steps).beta - self.beta
+            if self.beta.any():
+                path.start_from(self.beta, alpha)
+            beta_step = path.solve(alpha, tol, max_steps).coef - self.beta
         return beta_step, self.span.coefficients(self.residual - self.root * (self.X @ beta_step))
 
     def _move(
@@ -92,7 +94,7 @@ class LogLoss:
         """Take the step, halved until the objective falls. Return False if it never does."""
         for halvings in range(MAX_HALVINGS):
             beta, gamma = self.beta + beta_step / 2**halvings, self.gamma + gamma_step / 2**halvings
-            if self._objective(beta, gamma, t) <= primal + self.rounding:
+            if self._objective(beta, gamma, t) <= primal * (1 + ROUNDING):
                 self.beta, self.gamma = beta, gamma
                 return True
         return False

@@ -19,54 +19,60 @@ LEAST_CURVATURE = 1e-11
 MAX_HALVINGS = 30
 
 
-class Solution(NamedTuple):
-    beta: np.ndarray
+class Fit(NamedTuple):
+    coef: np.ndarray
     gap: float
     steps: int
+    intercept: float = 0.0
 
 
-def duality_gap(problem: Ridge, beta: np.ndarray, groups: Groups, t: np.ndarray) -> float:
-    """Return (P − D)/P, from β and the data alone."""
+def duality_gap(
+    problem: Ridge, beta: np.ndarray, groups: Groups, t: np.ndarray, blur: float = 0.0
+) -> float:
+    """Return (P − D)/P, from β and the data alone, if each u/t may be wrong by `blur`."""
     rss, c = problem.residual(beta)
-    s = 1 / max(1.0, *(groups.norms(c) / t).tolist())  # shrinks r until the dual allows it
+    s = 1 / max(1.0, blur + max((groups.norms(c) / t).tolist()))  # shrinks r for the dual
     penalty = t.dot(groups.norms(beta))
-    gap = (1 - s) ** 2 * rss / 2 + penalty - s * beta.dot(c) - ROUNDING * problem.yy / 2
-    return 0.0 if gap <= 0 else gap / (rss / 2 + penalty)
+    gap = (1 - s) ** 2 * rss / 2 + (1 + blur) * penalty - s * beta.dot(c)
+    return 0.0 if gap <= 0 else min(gap / (rss / 2 + penalty), 1.0)
 
 
 def minimise(
     ridge: Ridge, groups: Groups, t: np.ndarray, eta: np.ndarray, tol: float, max_steps: int
-) -> Solution:
-    """Step from η until the duality gap is within `tol`."""
-    squares, gap = t * t, np.inf
-    value = ridge.refit(groups.spread(eta), afresh=True)
+) -> Fit:
+    """Step from η until the duality gap is within `tol`, or is lost in rounding error."""
+    squares, gap, rounding = t * t, np.inf, ROUNDING * ridge.yy
+    value = ridge.restart(groups.spread(eta))
     for steps in range(1, max_steps + 1):
         beta, u = ridge.beta, groups.norms(ridge.c)
         gradient = (squares - u * u) / 2
-        for trial in _trials(ridge.hessian(groups), gradient, eta, u, t):
+        if ridge.is_new:  # H/u³ hardly changes with η, so it is kept for as long as the factor
+            H, cubes, ridge.is_new = ridge.hessian(groups), u * u * u, False
+        # Newton's step for 1/u = 1/t. Unlike u² = t², that equation is almost linear in η.
+        for trial in _trials(H, gradient, cubes / t - cubes / u, eta):
             step, new_value = trial - eta, ridge.refit(groups.spread(trial))
-            change_in_F = new_value - value + squares.dot(step) / 2
-            if change_in_F <= 1e-4 * gradient.dot(step) + ROUNDING * ridge.yy:
+            if new_value - value + squares.dot(step) / 2 <= 1e-4 * gradient.dot(step) + rounding:
                 break
         else:  # rounding error hides any way down
-            return Solution(beta, duality_gap(ridge, beta, groups, t), steps)
+            return Fit(beta, duality_gap(ridge, beta, groups, t), steps)
         eta, value = trial, new_value
         gap, last_gap = duality_gap(ridge, ridge.beta, groups, t), gap
         # With one group in, the gap falls as the square of β's error, and so flatters it.
         if gap <= (tol**2 if np.count_nonzero(eta) == 1 else tol) or steps == max_steps:
             break
-        if gap > last_gap / 4:  # the Hessian has gone stale
+        if gap > last_gap / 4:  # either the Hessian has gone stale, or only rounding error is left
+            if gap * value <= rounding:
+                break
             value = ridge.refit(groups.spread(eta), afresh=True)
-    return Solution(ridge.beta, gap, steps)
+    return Fit(ridge.beta, gap, steps)
 
 
 def _trials(
-    H: np.ndarray, gradient: np.ndarray, eta: np.ndarray, u: np.ndarray, t: np.ndarray
+    H: np.ndarray, gradient: np.ndarray, rhs: np.ndarray, eta: np.ndarray
 ) -> Iterator[np.ndarray]:
     """Yield values of η to try, the boldest first."""
-    movable = np.logical_or(eta, u > t) & (H.diagonal() > 0)
-    # Newton's step for 1/u = 1/t. Unlike u² = t², that equation is almost linear in η.
-    bold = _pinned_step(H, u * u * (u - t) / t, eta, movable)
+    movable = np.logical_or(eta, gradient < 0) & (H.diagonal() > 0)
+    bold = _pinned_step(H, rhs, eta, movable)
     if gradient.dot(bold - eta) < 0:
         yield bold
     safe = _bounded_step(H, gradient, eta, movable)

@@ -1,18 +1,15 @@
 """Ridge regression with a weight η a column: minimise ½‖y − Xβ‖² + ½ Σ β_j²/η_j.
 
 With M = I + X diag(η) Xᵀ the residual is r = M⁻¹y, the correlations are c = Xᵀr, and β = ηc.
-One form reaches them through a p × p matrix and the other through an n × n matrix.
-
 On small problems the time goes on calling NumPy, not on arithmetic. That is why the inner loops
-say ``a.dot(b)`` and ``take``, which start up faster than ``a @ b`` and fancy indexing.
+say ``a.dot(b)`` and ``take``, and give BLAS its options by position: these start up faster.
 """
 
 from abc import ABC, abstractmethod
-from functools import cached_property
 from math import isfinite
 
 import numpy as np
-from scipy import linalg
+from scipy.linalg import blas, lapack
 
 from helpers.sparsity.solver.groups import Groups
 
@@ -23,7 +20,9 @@ ENOUGH = 1e-3
 # An old factor is replaced when one correction leaves more than this share of the defect.
 TOO_SLOW = 0.1
 # Single precision has seven digits. Up to this condition number, two are left.
-SINGLE_PRECISION_CONDITION = 1e5
+MILD = 1e5
+# By the code of the number type: double precision, and single.
+TRSV, TRSM = {"d": blas.dtrsv, "f": blas.strsv}, {"d": blas.dtrsm, "f": blas.strsm}
 
 
 class Ridge(ABC):
@@ -33,23 +32,26 @@ class Ridge(ABC):
     is nearly right while η has moved little, and factorises again only when that gets slow.
     """
 
-    def __init__(self, n_columns: int, yy: float) -> None:
-        self.yy = yy
-        self.beta = self.c = np.zeros(n_columns)
-        self._last_hessian: np.ndarray | None = None
+    def __init__(self, squares: np.ndarray, yy: float) -> None:
+        self.squares, self.yy = squares, yy  # of each column, and of y
+        self.beta = self.c = np.zeros(len(squares))
+        self.is_new = False  # whether the factor has changed since the Hessian was taken
+        self._fits_f32 = len(squares) > 100 and all(1e-9 < s < 1e15 for s in (squares.max(), yy))
+
+    def restart(self, eta: np.ndarray) -> float:
+        """Refit for a new penalty."""
+        return self.refit(eta, afresh=True)
 
     def refit(self, eta: np.ndarray, *, afresh: bool = False) -> float:
         """Move the fit to the weights η, and return the ridge objective, ½ yᵀM⁻¹y."""
         self.beta = eta * self.c
         defect = self._defect()
         size = first_size = defect.dot(defect) ** 0.5
-        is_new = False
-        while afresh or size > ENOUGH * first_size:
+        may_factorise = True  # if even a new factor is slow, only rounding error is left
+        while may_factorise if afresh else size > ENOUGH * first_size:
             if afresh:
-                if is_new:
-                    break  # even a new factor is slow, so only rounding error is left
                 self._factorise(eta)
-                is_new, self._last_hessian = True, None
+                may_factorise = False
             change = self._correct(defect)
             # Recomputing β as ηc would magnify c's rounding error when η is large.
             self.c, self.beta = self.c + change, self.beta + eta * change
@@ -58,143 +60,149 @@ class Ridge(ABC):
             afresh = size > TOO_SLOW * last_size
         if not isfinite(size):
             raise FloatingPointError("η is too large for the ridge system to be solved.")
-        return (self._rss(defect) + self.beta.dot(self.c)) / 2  # β·c is Σ β²/η
+        return self._objective(defect)
 
-    def hessian(self, groups: Groups) -> np.ndarray:
-        """Return UᵀM⁻¹U, where U's column l is X⁽ˡ⁾c⁽ˡ⁾. It is kept for as long as the factor."""
-        if self._last_hessian is None:
-            self._last_hessian = self._hessian(groups)
-        return self._last_hessian
+    def _factorise(self, eta: np.ndarray) -> None:
+        """Write the system's matrix as LLᵀ, in single precision if its errors can be corrected."""
+        is_mild = self._fits_f32 and eta.dot(self.squares) < MILD  # this bounds the condition
+        dtype, potrf = (np.float32, lapack.spotrf) if is_mild else (np.float64, lapack.dpotrf)
+        self._L, self.is_new = potrf(self._matrix(eta, dtype).T, 1, 0, 1)[0], True
 
-    def condition(self, eta: np.ndarray) -> float:
-        """Return a bound on M's condition number: how much it may magnify rounding error."""
-        return 1 + eta.dot(self.squared_lengths)
-
-    def _precision(self, eta: np.ndarray) -> type:
-        """Choose the factor's type. Single precision halves the work, and errors get corrected."""
-        if len(eta) <= FEW_COLUMNS:
-            return np.float64
-        in_range = all(1e-10 < scale < 1e15 for scale in (self.squared_lengths.max(), self.yy))
-        is_mild = self.condition(eta) < SINGLE_PRECISION_CONDITION
-        return np.float32 if in_range and is_mild else np.float64
-
-    @cached_property
-    @abstractmethod
-    def squared_lengths(self) -> np.ndarray:
-        """Each column's sum of squares."""
+    def _solve(self, vector: np.ndarray) -> np.ndarray:
+        """Return (LLᵀ)⁻¹ times a vector, by two triangular solves."""
+        trsv = TRSV[self._L.dtype.char]
+        return trsv(self._L, trsv(self._L, vector, 1, 0, 1), 1, 0, 1, 1)
 
     @abstractmethod
     def select(self, columns: np.ndarray) -> "Ridge":
         """Return the same problem with only these columns."""
 
     @abstractmethod
+    def correlations(self, beta: np.ndarray) -> np.ndarray:
+        """Return Xᵀr for all the columns, where β belongs to those last selected."""
+
+    @abstractmethod
     def residual(self, beta: np.ndarray) -> tuple[float, np.ndarray]:
         """Return ‖r‖² and Xᵀr for the true residual r = y − Xβ of any β."""
+
+    @abstractmethod
+    def hessian(self, groups: Groups) -> np.ndarray:
+        """Return UᵀM⁻¹U, where U's column l is X⁽ˡ⁾c⁽ˡ⁾."""
+
+    @abstractmethod
+    def _matrix(self, eta: np.ndarray, dtype: type) -> np.ndarray:
+        """Return the linear system's matrix at η."""
 
     @abstractmethod
     def _defect(self) -> np.ndarray:
         """Return the right side of the linear system less its left side."""
 
     @abstractmethod
-    def _rss(self, defect: np.ndarray) -> float:
-        """Return ‖y − Xβ‖² for the latest fit."""
-
-    @abstractmethod
-    def _factorise(self, eta: np.ndarray) -> None:
-        """Factorise the linear system's matrix at η."""
-
-    @abstractmethod
     def _correct(self, defect: np.ndarray) -> np.ndarray:
         """Solve for the defect with the factor, and return the change in c."""
 
     @abstractmethod
-    def _hessian(self, groups: Groups) -> np.ndarray:
-        """Compute UᵀM⁻¹U with the factor."""
+    def _objective(self, defect: np.ndarray) -> float:
+        """Return ½‖y − Xβ‖² + ½ β·c for the latest fit. β·c is Σ β²/η."""
 
 
 class ColumnForm(Ridge):
-    """For few columns: solve (I + Gη)c = Xᵀy, with G = XᵀX. No step depends on n."""
+    """For few columns: solve (G + 1/η)ηc = Xᵀy, with G = XᵀX. No step depends on n."""
 
     def __init__(self, gram: np.ndarray, Xy: np.ndarray, yy: float) -> None:
-        super().__init__(len(Xy), yy)
+        super().__init__(gram.diagonal().copy(), yy)
         self.gram, self.Xy = gram, Xy
+        self._least_eta = 1e-12 / (self.squares.max() or 1.0)  # as good as 0, and has an inverse
 
-    @cached_property
-    def squared_lengths(self) -> np.ndarray:
-        return self.gram.diagonal()
+    @classmethod
+    def of(cls, X: np.ndarray, y: np.ndarray) -> "ColumnForm":
+        return cls(X.T @ X, X.T @ y, y @ y)
 
     def select(self, columns: np.ndarray) -> Ridge:
-        return ColumnForm(self.gram.take(columns, 0).take(columns, 1), self.Xy[columns], self.yy)
+        self._selected = self.gram.take(columns, 0)
+        return ColumnForm(self._selected.take(columns, 1), self.Xy[columns], self.yy)
+
+    def correlations(self, beta: np.ndarray) -> np.ndarray:
+        return self.Xy - beta.dot(self._selected)
 
     def residual(self, beta: np.ndarray) -> tuple[float, np.ndarray]:
-        c = self.Xy - self.gram.dot(beta)
+        c = blas.dsymv(-1.0, self.gram.T, beta, 1.0, self.Xy)  # Xᵀy − Gβ
         return max(self.yy - beta.dot(self.Xy + c), 0.0), c
 
+    def hessian(self, groups: Groups) -> np.ndarray:
+        CtG = groups.weighted_sums(self.c, self.gram)  # U = XC, and XᵀM⁻¹X = G − G(LLᵀ)⁻¹G
+        V = TRSM[self._L.dtype.char](1.0, self._L, CtG.T, 0, 1)
+        return np.add.reduceat(CtG * self.c, groups.starts, 1) - V.T.dot(V)
+
+    def _matrix(self, eta: np.ndarray, dtype: type) -> np.ndarray:
+        self._inverse_eta = 1 / (eta + self._least_eta)
+        matrix = self.gram.astype(dtype, order="C")
+        matrix.ravel()[:: len(eta) + 1] = self.squares + self._inverse_eta
+        return matrix
+
     def _defect(self) -> np.ndarray:
-        return self.Xy - self.gram.dot(self.beta) - self.c
-
-    def _rss(self, defect: np.ndarray) -> float:
-        return self.yy - self.beta.dot(self.Xy + self.c + defect)
-
-    def _factorise(self, eta: np.ndarray) -> None:
-        system = np.multiply(eta[:, None], self.gram, dtype=self._precision(eta), order="C")
-        system.ravel()[:: len(eta) + 1] += 1
-        getrf, self._getrs = linalg.get_lapack_funcs(("getrf", "getrs"), dtype=system.dtype)
-        self._lu, self._pivots, _ = getrf(system.T, overwrite_a=True)
+        return blas.dsymv(-1.0, self.gram.T, self.beta, 1.0, self.Xy - self.c)
 
     def _correct(self, defect: np.ndarray) -> np.ndarray:
-        return self._getrs(self._lu, self._pivots, defect)[0]
+        return self._solve(defect) * self._inverse_eta
 
-    def _hessian(self, groups: Groups) -> np.ndarray:
-        Ct = groups.as_rows(self.c)  # U = XC, and XᵀM⁻¹ = (I + Gη)⁻¹Xᵀ
-        return Ct.dot(self._correct(Ct.dot(self.gram).T))
+    def _objective(self, defect: np.ndarray) -> float:
+        return (self.yy - self.beta.dot(self.Xy + defect)) / 2
 
 
 class RowForm(Ridge):
     """For many columns: solve Mr = y. No p × p matrix is formed."""
 
-    def __init__(self, X: np.ndarray, y: np.ndarray) -> None:
-        super().__init__(X.shape[1], y @ y)
+    def __init__(self, X: np.ndarray, y: np.ndarray, squares: np.ndarray) -> None:
+        super().__init__(squares, y @ y)
         self.X, self.y, self.r = X, y, np.zeros(len(y))
-
-    @cached_property
-    def squared_lengths(self) -> np.ndarray:
-        return np.einsum("ij,ij->j", self.X, self.X)
-
-    def column_form(self) -> ColumnForm:
-        return ColumnForm(self.X.T @ self.X, self.X.T @ self.y, self.yy)
+        self._part: RowForm | None = None
+        self._trace = 0.0  # of LLᵀ, if there is a factor
 
     def select(self, columns: np.ndarray) -> Ridge:
-        part = RowForm(self.X.T[columns].T, self.y)
-        return part.column_form() if len(columns) <= max(len(self.y) / 2, FEW_COLUMNS) else part
+        X = self._selected = self.X.T[columns].T
+        if len(columns) <= max(len(X) / 2, FEW_COLUMNS):
+            return ColumnForm.of(X, self.y)
+        last, part = self._part, RowForm(X, self.y, self.squares[columns])
+        if last and last._trace:  # M is n × n whatever the columns, so its factor is handed on
+            part._L, part._trace, part.r, part.c = last._L, last._trace, last.r, X.T @ last.r
+        self._part = part
+        return part
+
+    def restart(self, eta: np.ndarray) -> float:
+        """Try the last factor, scaled: from one penalty to the next, M mostly just grows."""
+        trace = len(self.y) + eta.dot(self.squares)
+        is_near = 0.8 * trace < self._trace < trace < MILD
+        if is_near:
+            self._L *= float(trace / self._trace) ** 0.5
+            self._trace, self.is_new = trace, True
+        return self.refit(eta, afresh=not is_near)
+
+    def correlations(self, beta: np.ndarray) -> np.ndarray:
+        return self.X.T @ (self.y - self._selected @ beta)
 
     def residual(self, beta: np.ndarray) -> tuple[float, np.ndarray]:
-        used = beta.nonzero()[0]
-        is_sparse = 4 * len(used) < len(beta)
-        r = self.y - (beta[used] @ self.X.T[used] if is_sparse else self.X @ beta)
+        r = self.y - self.X @ beta
         return r @ r, self.X.T @ r
+
+    def hessian(self, groups: Groups) -> np.ndarray:
+        V = TRSM[self._L.dtype.char](1.0, self._L, groups.weighted_sums(self.c, self.X.T).T, 0, 1)
+        return (V.T @ V).astype(float)
+
+    def _matrix(self, eta: np.ndarray, dtype: type) -> np.ndarray:
+        Z = np.multiply(self.X, np.sqrt(eta), dtype=dtype)
+        M = Z @ Z.T
+        M.ravel()[:: len(M) + 1] += 1
+        self._trace = M.trace()
+        return M
 
     def _defect(self) -> np.ndarray:
         return self.y - self.X @ self.beta - self.r
 
-    def _rss(self, defect: np.ndarray) -> float:
-        return np.sum((self.r + defect) ** 2)
-
-    def _factorise(self, eta: np.ndarray) -> None:
-        Z = np.multiply(self.X, np.sqrt(eta), dtype=self._precision(eta))
-        M = Z @ Z.T
-        M.ravel()[:: len(M) + 1] += 1
-        potrf = linalg.get_lapack_funcs("potrf", dtype=M.dtype)
-        self._L, _ = potrf(M.T, lower=True, overwrite_a=True, clean=False)  # M = LLᵀ
-
     def _correct(self, defect: np.ndarray) -> np.ndarray:
-        trsv = linalg.get_blas_funcs("trsv", dtype=self._L.dtype)
-        change = trsv(self._L, trsv(self._L, defect, lower=True), lower=True, trans=True)
+        change = self._solve(defect).astype(float)
         self.r = self.r + change
-        return self.X.T @ change.astype(float)
+        return self.X.T @ change
 
-    def _hessian(self, groups: Groups) -> np.ndarray:
-        U = (groups.as_rows(self.c) @ self.X.T).T
-        trsm = linalg.get_blas_funcs("trsm", dtype=self._L.dtype)
-        V = trsm(1.0, self._L, U, lower=True).astype(float)
-        return V.T @ V
+    def _objective(self, defect: np.ndarray) -> float:
+        return (np.sum((self.r + defect) ** 2) + self.beta.dot(self.c)) / 2

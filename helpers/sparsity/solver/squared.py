@@ -1,19 +1,11 @@
 """Group Lasso with squared error, from the data as given to the coefficients in their order."""
 
-from typing import NamedTuple
-
 import numpy as np
 
+from helpers.sparsity.solver.groups import Penalty
+from helpers.sparsity.solver.newton import Fit
 from helpers.sparsity.solver.path import Path
-from helpers.sparsity.solver.penalty import Penalty
 from helpers.sparsity.solver.unpenalised import Span, centre
-
-
-class Fit(NamedTuple):
-    coef: np.ndarray
-    intercept: float
-    gap: float
-    steps: int
 
 
 class SquaredLoss:
@@ -27,7 +19,7 @@ class SquaredLoss:
         self.penalised, free = penalty.split(X)
         self.span = Span(free)
         self.path = None
-        if len(penalty.groups):
+        if len(penalty.weights):
             X, y = self.span.remove(self.penalised), self.span.remove(y)
             self.path = Path(X, y, penalty.groups, penalty.weights)
         self.alpha_max = self.path.alpha_max if self.path else 0.0
@@ -37,9 +29,9 @@ class SquaredLoss:
         if alpha == 0 or self.path is None:
             coef, gap, steps = Span(self.X).coefficients(self.y), 0.0, 0
         else:
-            beta, gap, steps = self.path.solve(alpha, tol, max_steps)
+            coef, gap, steps, _ = self.path.solve(alpha, tol, max_steps)
             free = np.empty(0)
             if len(self.penalty.free_columns):
-                free = self.span.coefficients(self.y - self.penalised @ beta)
-            coef = self.penalty.join(beta, free)
-        return Fit(coef, float(self.y_mean - self.X_mean @ coef), float(gap), steps)
+                free = self.span.coefficients(self.y - self.penalised @ coef)
+            coef = self.penalty.join(coef, free)
+        return Fit(coef, float(gap), steps, float(self.y_mean - self.X_mean.dot(coef)))
