@@ -1,64 +1,84 @@
-"""Copy the course's files to a student's folder, without ever changing one that is there.
+"""Copy the course's files to a student's folder, and correct them without losing any work.
 
 An edited copy and an outdated copy both differ from the original. To tell them apart, a small
-record in the student's folder lists the editions of each file that were handed out.
+record in the student's folder lists the fingerprints of the files that were handed out.
 """
 
 import contextlib
 import hashlib
 import itertools
 import json
+from collections.abc import Iterator
 from pathlib import Path
+
+from course.errors import CourseError
 
 RECORD = ".course-editions"
 
 
-def update_copies(
-    originals: dict[str, Path], folder: Path
-) -> tuple[list[str], list[tuple[str, str]]]:
-    """Add missing files, and put a newer edition beside the student's own.
+def update_copies(originals: dict[str, bytes], folder: Path) -> Iterator[str | None]:
+    """Add missing files, correct unedited ones, and put a new edition beside an edited one.
 
-    Returns the names added, and for each correction the student's file and the new one.
+    Yields None for each file added, and what to tell the student of each correction.
     """
-    folder.mkdir(parents=True, exist_ok=True)
     record = folder / RECORD
-    handed_out = set(record.read_bytes().splitlines()) if record.exists() else set()
-    added, corrected = [], []
+    known = record.read_bytes().splitlines() if record.exists() else []
     for name, original in originals.items():
-        edition = _edition(original)
-        entry = f"{edition} {name}".encode()
-        copy = folder / name
-        if not copy.exists():
-            _create(copy, original)
-            added.append(name)
-        elif entry not in handed_out and _edition(copy) != edition:
-            newer = _free_name_beside(copy)
-            _create(newer, original)
-            corrected.append((name, newer.relative_to(folder).as_posix()))
-        if entry not in handed_out:
-            with record.open("ab") as file:
-                file.write(entry + b"\n")
-    return added, corrected
+        copy, edition = folder / name, _edition(original)
+        ending = f" {name}".encode()
+        handed_out = {line.removesuffix(ending) for line in known}
+        yours = copy.read_bytes() if copy.exists() else b""
+        if yours != original and original.startswith(yours):  # missing, or cut short
+            write_whole(copy, original)
+            yield None
+        elif _edition(yours) == edition:
+            pass
+        elif _edition(yours) in handed_out:
+            news = f"{name} has been corrected."
+            if _fingerprint(yours) not in handed_out:  # it was run, so it may hold new outputs
+                news += f" The copy that you had is {_write_beside(copy, 'previous', yours)}."
+            write_whole(copy, original)
+            yield news
+        elif edition not in handed_out:
+            newer = _write_beside(copy, "updated", original)
+            yield f"There is a newer {name}. Yours is untouched; the new one is {newer}."
+        if new := {edition, _fingerprint(original)} - handed_out:
+            known += sorted(fingerprint + ending for fingerprint in new)
+            write_whole(record, b"".join(line + b"\n" for line in known))
 
 
-def _edition(path: Path) -> str:
+def write_whole(path: Path, content: bytes) -> None:
+    """Write all of a file or none of it, even if the disk fills up."""
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(content)
+        draft.replace(path)
+    except OSError as error:
+        raise CourseError(f"Could not write {path}: {error.strerror}.") from error
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+
+
+def _edition(content: bytes) -> bytes:
     """Fingerprint what the authors wrote. Outputs are left out: re-running changes no lesson."""
-    content = path.read_bytes()
     # Not a notebook, or a damaged one: then its bytes are all there is to go by.
     with contextlib.suppress(ValueError, KeyError, TypeError):
         sources = ["".join(cell["source"]) for cell in json.loads(content)["cells"]]
+        while sources and not sources[-1]:  # Shift-Enter on the last cell adds an empty one
+            sources.pop()
         content = json.dumps(sources).encode()
-    return hashlib.sha256(content).hexdigest()[:16]
+    return _fingerprint(content)
 
 
-def _free_name_beside(path: Path) -> Path:
+def _fingerprint(content: bytes) -> bytes:
+    return hashlib.sha256(content).hexdigest()[:16].encode()
+
+
+def _write_beside(path: Path, word: str, content: bytes) -> str:
     endings = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
-    names = (path.with_stem(f"{path.stem}.updated{ending}") for ending in endings)
-    return next(name for name in names if not name.exists())
-
-
-def _create(copy: Path, original: Path) -> None:
-    copy.parent.mkdir(exist_ok=True)
-    content = original.read_bytes()
-    with copy.open("xb") as file:  # "x" refuses to overwrite, whatever happened since the check
-        file.write(content)
+    names = (path.with_stem(f"{path.stem}.{word}{ending}") for ending in endings)
+    free = next(name for name in names if not name.exists() or name.read_bytes() == content)
+    write_whole(free, content)
+    return free.name

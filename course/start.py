@@ -7,7 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from course.copies import update_copies
+from course.colab import set_up_code, with_set_up
+from course.copies import RECORD, update_copies
 from course.errors import CourseError
 from helpers.paths import PACKAGE, course_folder
 
@@ -20,35 +21,59 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "folder",
         nargs="?",
         type=Path,
-        default=Path("my-course"),
         metavar="DIR",
-        help="where your copies live (default: my-course)",
+        help="where your copies live (default: the course that you are in, or else my-course)",
     )
     parser.add_argument("--no-lab", action="store_true", help="copy only; do not open JupyterLab")
+    parser.add_argument(
+        "--colab",
+        metavar="SOURCE",
+        help="write copies for Colab or Kaggle, whose first cell installs the course from SOURCE: "
+        "a git URL or a wheel",
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
-    folder = arguments.folder.expanduser().resolve()
+    folder = _student_folder(arguments.folder)
     if folder.exists() and not folder.is_dir():
         raise CourseError(f"{folder} is a file. Name a folder for the course.")
     if folder.is_relative_to(course_folder("notebooks")) or folder.is_relative_to(PACKAGE):
         raise CourseError(f"{folder} holds the course's originals. Name a folder of your own.")
 
-    added, corrected = update_copies(_course_files(), folder)
-    print(f"Your course is in {folder} ({len(added)} files added).")
-    for yours, newer in corrected:
-        print(f"The course has a newer {yours}. Yours is untouched; the new one is {newer}.")
+    added = 0
+    for news in update_copies(_course_files(arguments.colab), folder):
+        if news:
+            print(news)
+        else:
+            added += 1
+    print(f"Your course is in {folder} ({added} files added).")
     for stray in _shadows(folder):
         print(f"{stray} hides the course's `helpers` package, so lessons will fail. Rename it.")
+    if arguments.colab:
+        print(f"Upload a notebook to Colab or Kaggle. It must be able to read {arguments.colab}.")
+        return 0
     return 0 if arguments.no_lab else _open_lab(folder)
 
 
-def _course_files() -> dict[str, Path]:
-    """Map each name in the student's folder to its original."""
+def _student_folder(named: Path | None) -> Path:
+    """Return the folder meant. The usual command, run inside the course, means that course."""
+    folder = (named or Path("my-course")).expanduser().resolve()
+    if not (folder / RECORD).exists():
+        for around in (Path.cwd(), *Path.cwd().parents):
+            if (around / RECORD).exists() and named in (None, Path(around.name)):
+                return around.resolve()
+    return folder
+
+
+def _course_files(colab_source: str | None) -> dict[str, bytes]:
+    """Map each name in the student's folder to its content."""
     notebooks = course_folder("notebooks")
     originals = [path for name in FOLDERS for path in sorted((notebooks / name).glob("*.ipynb"))]
-    files = {path.relative_to(notebooks).as_posix(): path for path in originals}
-    return files | {"glossary.md": course_folder("docs") / "glossary.md"}
+    files = {path.relative_to(notebooks).as_posix(): path.read_bytes() for path in originals}
+    if colab_source is not None:
+        code = set_up_code(colab_source)
+        files = {name: with_set_up(content, code) for name, content in files.items()}
+    return files | {"glossary.md": (course_folder("docs") / "glossary.md").read_bytes()}
 
 
 def _shadows(folder: Path) -> list[Path]:
@@ -69,7 +94,7 @@ def lab_command(folder: Path) -> list[str]:
 
 def _open_lab(folder: Path) -> int:
     print("Opening JupyterLab. To stop it, press Ctrl-C twice here.", flush=True)
-    # These defaults open the glossary as a page, and keep JupyterLab from fetching news.
+    # These settings open the glossary as a page, fetch no news, and save a slider as its picture.
     settings = [os.environ.get("JUPYTER_CONFIG_PATH"), str(Path(__file__).with_name("jupyter"))]
     environment = os.environ | {"JUPYTER_CONFIG_PATH": os.pathsep.join(filter(None, settings))}
     with subprocess.Popen(lab_command(folder), env=environment) as lab:

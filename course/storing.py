@@ -11,9 +11,10 @@ from nbformat.v4 import new_code_cell
 
 from course import figures
 from course.assignments import load_assignment, template_of
+from course.copies import write_whole
 from course.errors import CourseError
+from course.saving import drop_widget_views
 from course.templates import make_template
-from helpers.plots.sliders import WIDGET_VIEW
 
 CELL_SECONDS = 120
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
@@ -43,9 +44,7 @@ def refresh_notebook(path: Path) -> dict[Path, list[str]]:
         template.parent.mkdir(exist_ok=True)
         stored[template] = _execute(blank, template.parent)
     for target, (text, _) in stored.items():
-        draft = target.with_name(f".{target.name}.part")  # so that an interruption loses nothing
-        draft.write_text(text, encoding="utf-8", newline="\n")
-        draft.replace(target)
+        write_whole(target, text.encode())
     return {target: faults for target, (_, faults) in stored.items()}
 
 
@@ -85,5 +84,4 @@ def _tidy(notebook: NotebookNode) -> None:
         for output in cell.get("outputs", []):
             if output.get("name") == "stderr":
                 raise CourseError(f"Cell {number} wrote to stderr:\n{output.text}")
-            # With a view of a dead widget, a reopened notebook shows an error and no picture.
-            output.get("data", {}).pop(WIDGET_VIEW, None)
+    drop_widget_views(notebook)

@@ -5,11 +5,15 @@ import pytest
 playwright = pytest.importorskip("playwright.sync_api", reason="needs the group `browser`")
 
 from support import lab  # noqa: E402
+from support.notebooks import LESSONS  # noqa: E402
 
-pytestmark = pytest.mark.skipif(lab.CHROMIUM is None, reason="needs Chromium on the PATH")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(lab.CHROMIUM is None, reason="needs Chromium on the PATH"),
+]
 
 
-def test_a_lesson_shows_its_pictures_runs_and_follows_a_slider(tmp_path):
+def test_a_lesson_runs_follows_a_slider_and_keeps_its_picture(tmp_path):
     with lab.course_server(tmp_path) as address, lab.browser_page() as page:
         without_token = address.split("?")[0] + "api/contents"
         assert page.request.get(without_token).status == 403
@@ -29,18 +33,10 @@ def test_a_lesson_shows_its_pictures_runs_and_follows_a_slider(tmp_path):
         picture = notebook.locator("img.widget-image")
         playwright.expect(picture).to_be_visible()
         playwright.expect(picture).not_to_have_js_property("naturalWidth", 0)
-        pixels = """image => image.decode().then(() => {
-            const canvas = new OffscreenCanvas(image.naturalWidth, image.naturalHeight);
-            const context = canvas.getContext('2d');
-            context.drawImage(image, 0, 0);
-            const bytes = context.getImageData(0, 0, canvas.width, canvas.height).data;
-            return bytes.reduce((hash, byte) => (hash * 31 + byte) | 0, 0);
-        })"""
-        before, source = picture.evaluate(pixels), picture.get_attribute("src")
+        lab.press_and_see_change(notebook.get_by_role("slider").first, "ArrowRight", picture)
 
-        notebook.get_by_role("slider").first.press("ArrowRight")
-        playwright.expect(picture).not_to_have_attribute("src", source)
-        assert picture.evaluate(pixels) != before
+        page.evaluate("jupyterapp.shell.currentWidget.context.save()")
+        lab.press_and_see_change(notebook.get_by_role("slider").first, "ArrowRight", picture)
 
         lab.scroll_to_cell(page, "classifier.predict_proba")
         playwright.expect(notebook.get_by_text("error rate of always").last).to_be_visible()
@@ -48,3 +44,14 @@ def test_a_lesson_shows_its_pictures_runs_and_follows_a_slider(tmp_path):
 
         page.locator(".jp-DirListing-item", has_text="glossary.md").dblclick()
         playwright.expect(page.locator(".jp-MarkdownViewer h1")).to_contain_text("Glossary")
+
+    saved = (tmp_path / "my-course" / LESSONS[0].name).read_bytes()
+    assert saved != LESSONS[0].read_bytes()
+    with lab.course_server(tmp_path) as address, lab.browser_page() as page:  # the next day
+        page.goto(address)
+        lab.wait_for_kernel(page)
+        lab.scroll_to_cell(page, "explore(draw_line")
+        cell = page.locator(f"{lab.NOTEBOOK} .jp-CodeCell", has_text="explore(draw_line")
+        playwright.expect(cell.locator("img")).to_be_visible()
+        playwright.expect(cell.locator("img")).not_to_have_js_property("naturalWidth", 0)
+        assert "widget" not in cell.locator(".jp-OutputArea").inner_text()

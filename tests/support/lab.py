@@ -11,11 +11,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import Page, expect, sync_playwright
+from playwright.sync_api import Locator, Page, expect, sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 PATIENCE_SECONDS = 180
 NOTEBOOK = ".jp-NotebookPanel"
+PIXELS = """image => image.decode().then(() => {
+    const canvas = new OffscreenCanvas(image.naturalWidth, image.naturalHeight);
+    const context = canvas.getContext('2d');
+    context.drawImage(image, 0, 0);
+    const bytes = context.getImageData(0, 0, canvas.width, canvas.height).data;
+    return bytes.reduce((hash, byte) => (hash * 31 + byte) | 0, 0);
+})"""
 
 
 @contextmanager
@@ -32,6 +39,13 @@ def browser_page() -> Iterator[Page]:
 @contextmanager
 def course_server(home: Path) -> Iterator[str]:
     """Run `course start` in `home`, apart from the user's own Jupyter, and yield its address."""
+    course = shutil.which("course", path=Path(sys.executable).parent) or "course"
+    with jupyter_server([course, "start"], home) as address:
+        yield address
+
+
+@contextmanager
+def jupyter_server(command: list[str], home: Path) -> Iterator[str]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     token = secrets.token_hex()
@@ -53,8 +67,7 @@ def course_server(home: Path) -> Iterator[str]:
         "JUPYTER_CONFIG_DIR": str(config),
         "JUPYTER_DATA_DIR": str(home / "data"),
     }
-    course = shutil.which("course", path=Path(sys.executable).parent) or "course"
-    with subprocess.Popen([course, "start"], cwd=home, env=os.environ | settings) as server:
+    with subprocess.Popen(command, cwd=home, env=os.environ | settings) as server:
         try:
             _wait_for(port, server)
             yield f"http://127.0.0.1:{port}/?token={token}"
@@ -69,12 +82,22 @@ def _wait_for(port: int, server: subprocess.Popen[bytes]) -> None:
             if probe.connect_ex(("127.0.0.1", port)) == 0:
                 return
         time.sleep(0.2)
-    raise RuntimeError("JupyterLab did not start.")
+    raise RuntimeError("Jupyter did not start.")
+
+
+def press_and_see_change(slider: Locator, key: str, picture: Locator) -> None:
+    before, source = picture.evaluate(PIXELS), str(picture.get_attribute("src"))
+    slider.press(key)
+    expect(picture).not_to_have_attribute("src", source)
+    assert picture.evaluate(PIXELS) != before
 
 
 def wait_for_kernel(page: Page) -> None:
     page.wait_for_function(
         "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus === 'idle'"
+    )
+    page.evaluate(
+        "async () => { await jupyterapp.shell.currentWidget.sessionContext.session.kernel.info }"
     )
 
 

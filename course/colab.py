@@ -1,0 +1,55 @@
+"""The set-up cell with which a notebook installs the course on Colab or Kaggle.
+
+Both services pin their own kernel and libraries, and have imported some before the first cell.
+So the course goes in without its dependencies, and scikit-learn is the only library replaced.
+"""
+
+import json
+import re
+from importlib.metadata import requires
+from urllib.parse import urlsplit
+
+from course.errors import CourseError
+
+SET_UP = """\
+# On Colab or Kaggle, run this cell first, each time you connect. No restart is needed.
+%pip install --quiet --no-warn-conflicts {libraries}
+%pip install --quiet --no-deps "{source}\""""
+# The shell or IPython would read these as something other than a part of the address.
+UNQUOTABLE = re.compile(r'["`$\\{}\r\n]|^-')
+
+
+def set_up_code(source: str) -> str:
+    """Return the cell's code. Only `%pip` lines do anything, and the grader skips those."""
+    wanted = {re.split(r"[^\w.-]", line)[0]: line for line in requires("judging-models") or []}
+    libraries = [
+        f'"{line}"' if name == "scikit-learn" else name
+        for name, line in wanted.items()
+        if name != "jupyterlab" and ";" not in line  # a marker names some other system
+    ]
+    return SET_UP.format(libraries=" ".join(libraries), source=_for_pip(source))
+
+
+def with_set_up(notebook: bytes, code: str) -> bytes:
+    """Return the notebook with `code` in a new first cell."""
+    content = json.loads(notebook)
+    cell = {"cell_type": "code", "execution_count": None, "id": "set-up", "metadata": {}}
+    content["cells"].insert(0, cell | {"outputs": [], "source": code.splitlines(keepends=True)})
+    return (json.dumps(content, indent=1, ensure_ascii=False) + "\n").encode()
+
+
+def _for_pip(source: str) -> str:
+    if found := UNQUOTABLE.search(source):
+        raise CourseError(f"SOURCE is written into a pip command, so it cannot hold {found[0]!r}.")
+    try:
+        address = urlsplit(source)
+    except ValueError as error:
+        raise CourseError(f"SOURCE is not an address: {error}.") from error
+    if address.path.endswith(".whl") or address.scheme.startswith("git+"):
+        return source
+    if address.scheme in ("https", "http", "file"):
+        return f"git+{source}"
+    raise CourseError(
+        "SOURCE must be a git URL, such as https://example.org/course.git, "
+        f"or the address or path of a .whl file, not {source!r}."
+    )
