@@ -9,7 +9,10 @@ dependencies:
   - ipywidgets>=8.1
   - joblib>=1.4
   - jupyterlab>=4.4
+  - latex2mathml>=3.77
+  - markdown-it-py>=3
   - matplotlib-base>=3.10
+  - mdit-py-plugins>=0.4
   - nbclient>=0.10
   - nbformat>=5.10
   - numpy>=2.0

@@ -4,6 +4,7 @@ on:
   push:
     branches: [main]
   pull_request:
+  workflow_dispatch:
   schedule:
     - cron: "17 4 * * 1" # weekly, to catch what a new library release breaks
 
@@ -17,7 +18,10 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        stage: [lint, site, wheel, git, conda, newest, test]
+        stage: >-
+          ${{ fromJSON(contains(fromJSON('["push", "pull_request"]'), github.event_name)
+          && '["lint", "site", "wheel", "git", "conda", "colab", "test"]'
+          || '["lint", "site", "wheel", "git", "conda_all", "colab", "newest", "test"]') }}
     steps:
       - uses: actions/checkout@v4
         with:
@@ -29,11 +33,31 @@ jobs:
           update-environment: false
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.11"
-      - if: matrix.stage == 'conda'
+          python-version: |
+            3.13
+            3.11
+      - if: startsWith(matrix.stage, 'conda')
         uses: mamba-org/setup-micromamba@v2
       - name: Let bubblewrap make user namespaces
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run ${{ matrix.stage }}
         env:
           NEWEST_PYTHON: ${{ steps.newest.outputs.python-path }}
+
+  # What a student does: install with no compiler, make a folder, and run the notebooks.
+  student:
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [windows-2025, windows-11-arm, macos-15, macos-15-intel, ubuntu-24.04-arm]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.13"
+      - run: python -m pip install uv
+      - run: uv sync --locked --no-build --no-install-project --python 3.13
+      - run: uv run course start --no-lab
+      - run: uv run pytest -q
