@@ -533,7 +533,7 @@ NESTED_ERRORS = Exercise(
         ),
         Mistake(
             "You used the winner's position in `degrees` as its degree.",
-            _nested_with(lambda *inner: _mean_errors(*inner).argmin()),
+            _nested_with(lambda *inner: int(_mean_errors(*inner).argmin())),
         ),
         Mistake(
             "The x of the fold put aside is not clipped to the range of the remaining rows.",

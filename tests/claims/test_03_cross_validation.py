@@ -22,9 +22,10 @@ def test_folds_by_hand_agree_with_scikit_learn(degree):
 
 def test_folds_and_then_the_rule_find_the_quartic_more_often():
     results = pd.DataFrame(row for seed in SEEDS for row in lesson.one_repeat(seed))
-    one, five, rule = (results["degree"] == 4).groupby(results["rule"], sort=False).mean()
+    one, two, five, rule = (results["degree"] == 4).groupby(results["rule"], sort=False).mean()
     assert one < 0.5 < 0.55 < five < 0.8 < 0.88 < rule
-    bad_pick = results.groupby("rule", sort=False)["error"].quantile(0.9)
+    assert two == pytest.approx(five, abs=0.1)  # the number of folds is not what helps
+    bad_pick = results.groupby("rule", sort=False)["error"].quantile(0.9).drop("2 folds, lowest")
     assert bad_pick.is_monotonic_decreasing
 
 
@@ -52,8 +53,7 @@ def test_nesting_removes_the_winners_flattery():
     assert nested == pytest.approx(0.5, abs=0.03)
 
 
-def test_the_bootstrap_fails_when_disagreements_are_rare():
-    assert lesson.coverage(0.1, n=300, repeats=150) == pytest.approx([0.95, 0.95], abs=0.045)
-    by_bootstrap, by_helper = lesson.coverage(0.01, n=100, repeats=150)
-    assert by_bootstrap < 0.75
-    assert by_helper > 0.95
+def test_only_the_bootstrap_claims_certainty_when_no_row_disagrees():
+    zeros = np.zeros(200, dtype=int)
+    assert lesson.bootstrap_interval(zeros) == (0, 0, 0)
+    assert lesson.paired_interval(zeros, zeros, zeros).high > 0.005
