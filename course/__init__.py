@@ -1,1 +1,1 @@
-"""The `course` command: start, refresh and grade."""
+"""The `course` command."""

@@ -2,14 +2,16 @@
 
 import re
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from course.errors import CourseError
 from course.notebooks import NeedsReview, Notebook, read_notebook
-from helpers.homework.model import Assignment, Exercise, Question, read_exercises
+from helpers.homework.model import FORMAT_VERSION, Assignment, Exercise, Question, read_exercises
 from helpers.paths import course_folder
 
-_EXERCISE_ID, _QUESTION_ID = re.compile(r"test_(\w+)"), re.compile(r"answer_(\w+)")
+_ANSWER_LABEL = re.compile(r"\*\*Answer (\d+(?:\.\d+)*)\*\*")
+_LESSON_TITLE = re.compile(r"# \d\d · ")
 _STATED_POINTS = re.compile(r"^#+ .*\((\d+) points?\)", re.MULTILINE)
 
 
@@ -48,9 +50,13 @@ def find_master(name: str) -> Path:
 def read_master(path: Path) -> Notebook:
     """Read a master, or say why that cannot be done."""
     try:
-        return read_notebook(path, path.name)
+        master = read_notebook(path, path.name)
+        master.for_students()
     except NeedsReview as cause:
         raise CourseError(f"The master {path} is unusable: {cause}.") from None
+    except ValueError as fault:
+        raise CourseError(f"A cell of the master {path} {fault}.") from None
+    return master
 
 
 def exercise_file(master: Path) -> Path:
@@ -65,7 +71,7 @@ def exercise_file(master: Path) -> Path:
 
 def load_assignment(master: Path) -> Assignment:
     """Return what the master asks and what it is worth, or name where the two files disagree."""
-    points, questions = _graded_cells(master)
+    points, questions = _tasks(master)
     file = exercise_file(master)
     try:
         defined = {exercise.name: exercise for exercise in read_exercises(file)}
@@ -82,6 +88,26 @@ def load_assignment(master: Path) -> Assignment:
     return Assignment(master.stem, exercises, tuple(questions))
 
 
+def confirm_assignment(notebook: Notebook, assignment: Assignment) -> None:
+    """Raise `NeedsReview` unless `notebook` answers `assignment`. Its functions decide."""
+    functions = set(notebook.functions())
+    found = len(functions & {exercise.name for exercise in assignment.exercises})
+    for name, others in _course_functions().items():
+        if name != assignment.name and len(functions & others) > found:
+            raise NeedsReview(f"wrong assignment: it looks like {name}")
+    if notebook.cells and _LESSON_TITLE.match(notebook.cells[0].source):
+        raise NeedsReview("wrong assignment: it looks like a lesson")
+    if assignment.exercises and not found:
+        raise NeedsReview(f"wrong assignment: it defines none of {assignment.name}'s functions")
+    if notebook.format not in (None, FORMAT_VERSION):
+        raise NeedsReview("its template is from another version of the course")
+
+
+@cache
+def _course_functions() -> dict[str, set[str]]:
+    return {name: set(read_master(path).checks()) for name, path in course_masters().items()}
+
+
 def _worth(exercise: Exercise, points: int, file: Path) -> Exercise:
     if exercise.points not in (None, points):
         raise CourseError(
@@ -91,28 +117,44 @@ def _worth(exercise: Exercise, points: int, file: Path) -> Exercise:
     return replace(exercise, points=points)
 
 
-def _graded_cells(master: Path) -> tuple[dict[str, int], list[Question]]:
-    """Read nbgrader's metadata, and hold it against the points that the headings promise."""
-    exercises, questions, stated = {}, [], None
+def _tasks(master: Path) -> tuple[dict[str, int], list[Question]]:
+    """Return each exercise's points, and the questions.
+
+    A task is a `check` or an answer's label, and is worth what the heading above it says.
+    nbgrader goes by the cell's metadata, so that must agree if it is there.
+    """
+    questions: list[Question] = []
+    exercises, stated = {}, None
     for number, cell in enumerate(read_master(master).cells, start=1):
+        where = f"Cell {number} of {master}"
         if cell.kind == "markdown" and (heading := _STATED_POINTS.search(cell.source)):
-            stated = int(heading[1])
-        if cell.points is None:
+            stated = heading
+        names = Notebook([cell]).checks()
+        label = _ANSWER_LABEL.match(cell.source) if cell.kind == "markdown" else None
+        if not names and not label:
+            if cell.points:
+                raise CourseError(
+                    f"{where} has points, but neither a `check` nor an answer's label."
+                )
             continue
-        where, name = f"Cell {number} of {master}", str(cell.grade_id)
-        if not isinstance(cell.points, int | float) or cell.points < 0 or cell.points % 1:
-            raise CourseError(f"{where} must be worth a whole number of points.")
-        points = int(cell.points)
-        if stated not in (None, points):
+        if stated is None or len(names) > 1:
+            raise CourseError(f"{where} needs a heading of its own above it, ending '(2 points)'.")
+        points = int(stated[1])
+        if cell.points not in (None, points):
             raise CourseError(
-                f"{where} ({name}) is worth {points} points in its metadata, "
-                f"but its heading says {stated}."
+                f"{where} is worth {points} points by its heading, and {cell.points} by the "
+                "`points` in its nbgrader metadata. Make the two agree."
             )
-        if found := _EXERCISE_ID.fullmatch(name):
-            exercises[found[1]] = points
-        elif found := _QUESTION_ID.fullmatch(name):
-            questions.append(Question(found[1].replace("_", "."), points))
+        if label:
+            question = Question(label[1], points)
+            if not question.is_asked_by(stated.string) or question.id in (q.id for q in questions):
+                raise CourseError(
+                    f"{where} must follow the one cell that begins '{question.heading}'."
+                )
+            questions.append(question)
         else:
-            raise CourseError(f"{where} is graded, so its id must be test_FUNCTION or answer_1_2.")
+            exercises[names[0]] = points
         stated = None
+    if not exercises and not questions:
+        raise CourseError(f"{master} has no `check` and no question, so it is not a master.")
     return exercises, questions

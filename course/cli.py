@@ -1,4 +1,4 @@
-"""Parse the command line and hand over to `start`, `refresh` or `grade`."""
+"""Parse the command line and hand over to the command's own module."""
 
 import argparse
 import io
@@ -6,14 +6,19 @@ import os
 import sys
 from collections.abc import Sequence
 
-from course import refresh, start
+from course import assign, refresh, start
 from course.errors import CourseError
+from course.gradescope import command as gradescope
 from course.grading import command as grade
+from course.returning import command as give_back
 
 COMMANDS = {
     "start": (start, "copy the lessons and homework to a folder and open JupyterLab"),
     "refresh": (refresh, "for authors: re-run notebooks and regenerate homework templates"),
-    "grade": (grade, "for instructors: grade a folder or zip of homework submissions"),
+    "grade": (grade, "for instructors: grade a folder or zip of submissions"),
+    "return": (give_back, "for instructors: add up the marks, ready for Canvas or Moodle"),
+    "assign": (assign, "for instructors: make what students get from a master of your own"),
+    "gradescope": (gradescope, "for instructors: write an autograder zip for Gradescope"),
 }
 
 

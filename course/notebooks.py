@@ -1,15 +1,24 @@
 """Read a notebook as leniently as possible."""
 
+import hashlib
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
-from helpers.homework.model import METADATA_KEY
+from helpers.homework.model import ANSWER_STUB, METADATA_KEY
 
 MAX_CODE_CHARACTERS = 1_000_000
+# nbgrader's own stubs, so that a class gets the same notebook from either tool.
+STUBS = {"code": ["# YOUR CODE HERE", "raise NotImplementedError()"], "markdown": [ANSWER_STUB]}
+DELIMITER = re.compile(r"(BEGIN|END) (SOLUTION|HIDDEN TESTS)")
 
+_MOST_ATTACHMENTS = 100  # in one cell
+_PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
+_PASTED_PICTURE = re.compile(r"data:image/(?:png|jpeg|gif|webp);base64,[A-Za-z0-9+/=]+")
+_PICTURE_TAG = re.compile(r"""<img\s[^<>]{0,200}?src=["']([^"'<>]{1,300})["'][^<>]{0,200}>""")
 _DEFINITION = re.compile(r"^[ \t]*(?:def +(\w+)|(\w+) *= *lambda\b)", re.MULTILINE)
 
 
@@ -26,6 +35,7 @@ class Cell:
     grade_id: object = None
     points: object = None
     printed: str = ""
+    pictures: dict[str, str] = field(default_factory=dict)  # data URLs, by the address in `source`
 
 
 @dataclass(frozen=True)
@@ -41,11 +51,20 @@ class Notebook:
         """The text of each code cell."""
         return [cell.source for cell in self.cells if cell.kind == "code"]
 
-    def functions(self) -> set[str]:
-        """Return the names of the functions that it appears to define, without parsing it."""
-        return {
-            by_def or by_lambda for by_def, by_lambda in _DEFINITION.findall("\n".join(self.code))
-        }
+    def functions(self) -> list[str]:
+        """Return the name in each apparent definition of a function, without parsing it."""
+        return ["".join(names) for names in _DEFINITION.findall("\n".join(self.code))]
+
+    def for_students(self) -> "Notebook":
+        """Return a master as students get it."""
+        cells = [
+            replace(cell, source=student_source(cell.source, cell.kind)) for cell in self.cells
+        ]
+        return replace(self, cells=cells)
+
+    def checks(self) -> list[str]:
+        """Return the names of the functions that it passes to `check`."""
+        return re.findall(r"^check\((\w+)\)", "\n".join(self.code), re.MULTILINE)
 
 
 def read_notebook(path: Path, name: str) -> Notebook:
@@ -80,19 +99,76 @@ def read_notebook(path: Path, name: str) -> Notebook:
     return notebook
 
 
+def student_source(source: str, kind: str) -> str:
+    """Return a master's cell without its marked regions, or raise `ValueError`."""
+    lines: list[str] = []
+    region = None
+    for line in source.split("\n"):
+        found = DELIMITER.search(line)
+        if found is None:
+            if region is None:
+                lines.append(line)
+        elif found[1] == "BEGIN" and region is None:
+            region = found[2]
+            if region == "SOLUTION":
+                indent = line[: len(line) - len(line.lstrip())]
+                lines += [indent + stub for stub in STUBS.get(kind, [])]
+        elif found[1] == "END" and region == found[2]:
+            region = None
+        else:
+            raise ValueError(f"has {found[0]} out of place")
+    if region is not None:
+        raise ValueError(f"has no END {region}")
+    return "\n".join(lines).rstrip()
+
+
 def _read_cell(cell: Any) -> Cell:
     kind, source = _field(cell, "cell_type"), _text(_field(cell, "source"))
     if kind not in ("code", "markdown", "raw") or source is None:
         raise NeedsReview("it is corrupt: one of its cells has an unknown type or no text")
     outputs, nbgrader = _field(cell, "outputs"), _field(cell, "metadata", "nbgrader")
-    streams = [_text(_field(each, "text")) for each in outputs] if isinstance(outputs, list) else []
+    outputs = outputs if isinstance(outputs, list) else []
+    source = source.removeprefix("\ufeff")
+    if kind == "code":
+        pictures = {_address(url): url for each in outputs if (url := _url(_field(each, "data")))}
+    else:
+        source, pictures = _lift_pictures(source, _field(cell, "attachments"))
     return Cell(
         kind,
-        source.removeprefix("\ufeff"),
+        source,
         _field(nbgrader, "grade_id"),
         _field(nbgrader, "points") if _field(nbgrader, "grade") else None,
-        "".join(filter(None, streams)),
+        "".join(_text(_field(each, "text")) or "" for each in outputs),
+        pictures,
     )
+
+
+def _lift_pictures(source: str, attachments: Any) -> tuple[str, dict[str, str]]:
+    """Give each pasted or attached picture a short address. Every cell may have an image.png."""
+    pictures = {}
+
+    def lift(url: str) -> str:
+        pictures[address := _address(url)] = url
+        return address
+
+    source = _PASTED_PICTURE.sub(lambda found: lift(found[0]), source)
+    names = sorted(attachments, key=len, reverse=True) if isinstance(attachments, dict) else []
+    for name in names[:_MOST_ATTACHMENTS]:
+        if url := _url(attachments[name]):
+            for spelling in (name, quote(name, errors="replace")):
+                source = source.replace(f"attachment:{spelling}", lift(url))
+    return _PICTURE_TAG.sub(r"![picture](\1)", source), pictures
+
+
+def _url(bundle: Any) -> str:
+    for kind in _PICTURE_TYPES:
+        if content := _text(_field(bundle, kind)):
+            return f"data:{kind};base64,{''.join(content.split())}"
+    return ""
+
+
+def _address(url: str) -> str:
+    return "picture-" + hashlib.sha256(url.encode(errors="replace")).hexdigest()[:16]
 
 
 def _text(value: Any) -> str | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
 import signal
 import sys
 import tempfile
@@ -13,25 +14,27 @@ from typing import TYPE_CHECKING
 from course.errors import CourseError
 
 if TYPE_CHECKING:
-    from course.grading.reports import Result
+    from course.grading.results import Result
     from helpers.homework.model import Assignment
 
-_FIRST_UNUSED_SEED = 2  # `check` has 0 and `require` has 1
+FIRST_UNUSED_SEED = 2  # `check` has 0 and `require` has 1
+SECONDS, MEGABYTES = 30, 2048
 _MOST_LISTED = 20
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the options of `course grade`."""
     add = parser.add_argument
-    add("homework", metavar="HW", help="the assignment, such as hw1")
+    add("homework", metavar="HW", help="the assignment, such as hw1, or the path of a master")
     add("submissions", metavar="SUBMISSIONS", type=Path, help="a folder, a zip or one notebook")
     add("--out", metavar="DIR", type=Path, required=True, help="a new folder for the results")
     add("--trust", action="store_true", help="run student code with no isolation")
     add("--exercises", metavar="FILE", type=Path, help="a Python file of private exercises")
+    add("--partial-credit", action="store_true", help="half points for failing only named edges")
     for option, metavar, least, default, summary in (
-        ("--seed", "N", _FIRST_UNUSED_SEED, _FIRST_UNUSED_SEED, "chooses the inputs"),
-        ("--time-limit", "SECONDS", 1, 30, "CPU time for each exercise"),
-        ("--memory-limit", "MB", 512, 2048, "memory for each exercise"),
+        ("--seed", "N", FIRST_UNUSED_SEED, FIRST_UNUSED_SEED, "chooses the inputs"),
+        ("--time-limit", "SECONDS", 1, SECONDS, "for each statement and each check"),
+        ("--memory-limit", "MB", 512, MEGABYTES, "memory for each notebook"),
     ):
         summary += " (default: %(default)s)"
         add(option, metavar=metavar, type=_at_least(least), default=default, help=summary)
@@ -45,31 +48,35 @@ def run(arguments: argparse.Namespace) -> int:
     import joblib
     import psutil
 
+    from course.assignments import exercise_file, find_master, read_master
     from course.grading.batch import Grader
-    from course.grading.notebook import read_template
+    from course.grading.processes import Limits, Runners
     from course.grading.sandbox import isolated_sandbox, trusting_sandbox
     from course.grading.submissions import MB, find_submissions
-    from course.grading.supervisor import Limits
 
     out: Path = arguments.out
-    assignment = _assignment(arguments.homework, arguments.exercises)
+    master = find_master(arguments.homework)
+    assignment = _assignment(master, arguments.exercises)
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise CourseError(
             f"--out: {out} is already in use, and is never overwritten. Name a new folder."
         )
-    template = read_template(assignment)
     limits = Limits(arguments.time_limit, arguments.memory_limit * MB)
     affordable = max(1, psutil.virtual_memory().available // limits.memory)
     workers = arguments.workers or min(joblib.cpu_count(), affordable)
 
-    with tempfile.TemporaryDirectory(prefix="course-", ignore_cleanup_errors=True) as folder:
-        scratch = Path(folder)
+    with contextlib.ExitStack() as stack:
+        folder = tempfile.TemporaryDirectory(prefix="course-", ignore_cleanup_errors=True)
+        scratch = Path(stack.enter_context(folder))
         (scratch / "unpacked").mkdir()
         submissions = find_submissions(arguments.submissions, scratch / "unpacked")
         out.mkdir(parents=True, exist_ok=True)  # only what exists can be hidden from the sandbox
-        private = [path for path in (arguments.submissions, out, arguments.exercises) if path]
+        private = [arguments.submissions, out, master, exercise_file(master)]
+        private += [arguments.exercises] if arguments.exercises else []
         prepare = trusting_sandbox if arguments.trust else isolated_sandbox
-        grader = Grader(assignment, template, prepare(scratch, private), limits, arguments.seed)
+        runners = stack.enter_context(contextlib.closing(Runners(prepare(scratch, private))))
+        options = (arguments.seed, arguments.partial_credit)
+        grader = Grader(assignment, read_master(master), runners, limits, *options)
         # `kill` should tidy up as Ctrl-C does.
         usual_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
@@ -83,28 +90,32 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _assignment(name: str, exercises: Path | None) -> Assignment:
-    from helpers.homework.assignments import ASSIGNMENTS
+def _assignment(master: Path, exercises: Path | None) -> Assignment:
+    from course.assignments import load_assignment
 
-    if name not in ASSIGNMENTS:
-        raise CourseError(f"HW must be one of {', '.join(ASSIGNMENTS)}, not {name!r}.")
-    if exercises is None:
-        return ASSIGNMENTS[name]
+    assignment = load_assignment(master)
     try:
-        return ASSIGNMENTS[name].with_exercises_from(exercises)
+        return assignment.with_exercises_from(exercises) if exercises else assignment
     except Exception as error:
         raise CourseError(f"--exercises: {exercises}: {type(error).__name__}: {error}") from error
 
 
 def _summarise(results: list[Result], out: Path) -> None:
+    from course.grading.reports.grades import grades_path
+    from course.grading.reports.sheet import SHEET
+    from course.grading.reports.text import printable
+
     flagged = [result for result in results if result.status != "graded"]
     for result in flagged[:_MOST_LISTED]:
-        print(f"  {result.file!r}: {result.status}")  # repr, since a name can hold terminal codes
+        print(printable(f"  {result.file!r}: {result.status}"))
     if len(flagged) > _MOST_LISTED:
         print(f"  and {len(flagged) - _MOST_LISTED} more")
-    graded = sum(bool(result.marks) for result in results)
+    graded = sum(result.is_graded for result in results)
     print(f"Graded {graded} of {len(results)} files, with {len(flagged)} to look at.")
-    print(f"Grades: {out / 'grades.csv'}")
+    if unanswered := sum(len(result.unanswered) for result in results):
+        print(f"Written answers not found: {unanswered}. They are flagged on their pages.")
+    print(f"Grades: {grades_path(out)}\nThe class at a glance: {out / 'class.html'}")
+    print(f"Next: read {out / 'answers'}, fill in {out / SHEET}, and run `course return`.")
 
 
 def _at_least(least: int) -> Callable[[str], int]:

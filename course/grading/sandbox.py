@@ -1,4 +1,4 @@
-"""Build the command that starts the runner, inside bubblewrap or, with `--trust`, without."""
+"""Build the command that starts Python for students' code, inside bubblewrap or without."""
 
 import os
 import shutil
@@ -6,13 +6,14 @@ import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from course.errors import CourseError
 from course.grading.stage import build_stage, compile_libraries
 from helpers.paths import PACKAGE
 
-_START_RUNNER = "from course.grading.runner import main; main()"
 _STAGE_INSIDE = "/judging-models"
+_NO_GROUP = 65534
 _SCRATCH_BYTES = 64 * 2**20
 _SYSTEM = (
     *("/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/local/lib"),
@@ -28,16 +29,32 @@ _ENVIRONMENT = {
     "MKL_NUM_THREADS": "1",
     "JOBLIB_MULTIPROCESSING": "0",
 }
+_APPARMOR = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
+_ALLOW = (
+    "That is the default since Ubuntu 24.04. To lift it until the next restart, run\n"
+    "    sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0\n"
+    "Or"
+)
 _NEEDED_WHEN_TRUSTED = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH")
 
 
 @dataclass(frozen=True)
 class Sandbox:
-    """How to start a runner."""
+    """How to start Python."""
 
     command: list[str]
     environment: dict[str, str]
-    is_isolated: bool
+    user: str | None = None
+
+    def start(self, code: str, **streams: Any) -> "subprocess.Popen[bytes]":
+        """Run `code` in a new Python."""
+        identity: dict[str, Any] = {}
+        if self.user:
+            identity = {"user": self.user, "group": _NO_GROUP, "extra_groups": []}
+        command = [*self.command, code]
+        return subprocess.Popen(
+            command, env=self.environment, start_new_session=True, **identity, **streams
+        )
 
 
 def isolated_sandbox(scratch: Path, private: list[Path]) -> Sandbox:
@@ -66,7 +83,7 @@ def isolated_sandbox(scratch: Path, private: list[Path]) -> Sandbox:
         bubblewrap,
         *("--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL"),
         *("--die-with-parent", "--new-session", "--hostname", "sandbox"),
-        "--as-pid-1",  # when the runner ends, the kernel ends whatever it started
+        "--as-pid-1",  # when Python ends, the kernel ends whatever it started
         *("--proc", "/proc", "--dev", "/dev", "--remount-ro", "/dev"),
         *("--size", str(_SCRATCH_BYTES), "--tmpfs", "/dev/shm"),
         *("--size", str(_SCRATCH_BYTES), "--tmpfs", "/tmp", "--chdir", "/tmp"),
@@ -83,25 +100,30 @@ def isolated_sandbox(scratch: Path, private: list[Path]) -> Sandbox:
         "HOME": "/tmp",
         "USER": "student",
     }
-    if failure := _try_out(command, environment):
+    sandbox = Sandbox(command, environment)
+    if failure := _try_out(sandbox):
+        if _APPARMOR.exists() and _APPARMOR.read_bytes().strip() == b"1":
+            raise _unavailable(f"AppArmor forbids bubblewrap its namespaces ({failure})", _ALLOW)
         raise _unavailable(f"it needs bubblewrap 0.8 or later and user namespaces ({failure})")
-    return Sandbox([*command, _START_RUNNER], environment, is_isolated=True)
+    return sandbox
 
 
-def trusting_sandbox(scratch: Path, private: list[Path]) -> Sandbox:
-    """Prepare to run student code as the instructor, with limits but no isolation."""
+def trusting_sandbox(scratch: Path, private: list[Path], user: str | None = None) -> Sandbox:
+    """Prepare to run student code as the instructor or another `user`, with limits only."""
     home = scratch / "home"
     home.mkdir()
+    if user:
+        shutil.chown(home, user)
     environment = {
         **{name: os.environ[name] for name in _NEEDED_WHEN_TRUSTED if name in os.environ},
         **_ENVIRONMENT,
         **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR"), str(home)),
         "PYTHONPATH": os.pathsep.join([str(_prepare(scratch, private)), *filter(None, sys.path)]),
     }
-    command = [sys.executable, "-P", "-c"]
-    if failure := _try_out(command, environment):
+    sandbox = Sandbox([sys.executable, "-P", "-c"], environment, user)
+    if failure := _try_out(sandbox):
         raise CourseError(f"Python could not be started to run the submissions: {failure}")
-    return Sandbox([*command, _START_RUNNER], environment, is_isolated=False)
+    return sandbox
 
 
 def _prepare(scratch: Path, private: list[Path]) -> Path:
@@ -131,25 +153,19 @@ def _mounts(visible: list[Path], hidden: list[Path]) -> list[str]:
     return arguments + [argument for path in read_only for argument in ("--remount-ro", str(path))]
 
 
-def _try_out(command: list[str], environment: dict[str, str]) -> str:
-    """Return why the runner cannot be loaded, or an empty string if it can."""
-    trial = subprocess.run(
-        [*command, "import course.grading.runner"],
-        env=environment,
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-        check=False,
-    )
+def _try_out(sandbox: Sandbox) -> str:
+    """Return why Python cannot be started, or an empty string if it can."""
+    code = "import course.grading.inside, numpy"
+    trial = sandbox.start(code, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    complaint = trial.communicate()[1].decode(errors="replace")
     if trial.returncode == 0:
         return ""
-    return trial.stderr.strip().rpartition("\n")[2] or f"exit status {trial.returncode}"
+    return complaint.strip().rpartition("\n")[2] or f"exit status {trial.returncode}"
 
 
-def _unavailable(cause: str) -> CourseError:
+def _unavailable(cause: str, cure: str = "Grade on Linux with bubblewrap, or") -> CourseError:
     return CourseError(
         f"Student code cannot be isolated on this machine: {cause}. Nothing was graded.\n"
-        "Grade on Linux with bubblewrap, or add --trust to run the submissions without isolation. "
+        f"{cure} add --trust to run the submissions without isolation. "
         "They can then read and change your files and use your network."
     )

@@ -1,4 +1,4 @@
-"""Prepare what student code may import: a copy of `helpers` without the references."""
+"""Prepare what student code may import: `helpers` and the data, but no exercise."""
 
 import compileall
 import os
@@ -10,48 +10,43 @@ from pathlib import Path
 
 from helpers.paths import PACKAGE, course_folder
 
-_GRADING = Path("course", "grading")
+_INSIDE = Path(__file__).with_name("inside")
 _COMMON_IMPORTS = (
     "numpy.random",
     "pandas.core",
     "scipy.stats",
+    "sklearn.compose",
+    "sklearn.datasets",
     "sklearn.linear_model",
-    "sklearn.metrics",
     "sklearn.pipeline",
     "matplotlib.pyplot",
     "IPython.core",
+    "ipywidgets.widgets",
 )
 
 
 def build_stage(stage: Path, private: list[Path]) -> None:
-    """Fill `stage` with a `helpers` package that holds the data, the ideas and the runner."""
-    package = stage / "helpers"
+    """Fill `stage` with the packages that the runner and the notebooks need."""
+
+    def left_out(folder: str, names: list[str]) -> list[str]:
+        never = ("notebooks", "docs", "__pycache__")  # a wheel has the first two inside `helpers`
+        return [name for name in names if name in never or Path(folder, name).resolve() in private]
+
     copies = {
-        module: module
-        for path in PACKAGE.rglob("*.py")
-        if (module := path.relative_to(PACKAGE)).parts[0] not in ("course", "homework", "notebooks")
-        and not any(path.is_relative_to(own) for own in private if own.is_relative_to(PACKAGE))
+        PACKAGE: "helpers",
+        course_folder("data"): "helpers/data",
+        _INSIDE: "course/grading/inside",
     }
-    for name in ("runner.py", "program.py", "statements.py"):
-        copies[_GRADING / name] = _GRADING / name
-    copies[Path("homework", "outcomes.py")] = Path("homework", "outcomes.py")
-    copies[Path("homework", "__init__.py")] = _GRADING / "stand_in.py"
-    for target, source in copies.items():
-        (package / target).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(PACKAGE / source, package / target)
-    compileall.compile_dir(package, quiet=2)
-    shutil.copytree(
-        course_folder("data"),
-        package / "data",
-        ignore=lambda folder, names: [name for name in names if Path(folder, name) in private],
-        dirs_exist_ok=True,
-    )
+    for source, target in copies.items():
+        shutil.copytree(source, stage / target, ignore=left_out, dirs_exist_ok=True)
+    (stage / "course" / "__init__.py").touch()
+    compileall.compile_dir(stage, quiet=2)
 
 
 def compile_libraries() -> None:
     """Import once, outside the sandbox, the common libraries that have no bytecode yet.
 
-    uv installs none, and a read-only sandbox would compile them again for every submission.
+    uv installs none, and a read-only sandbox would compile them again at every start.
     """
     if missing := [name for name in _COMMON_IMPORTS if not _has_bytecode(name)]:
         environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}

@@ -1,28 +1,47 @@
 """Find the written answers in a notebook, with or without its metadata."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
-from course.grading.notebook import Notebook
+from course.notebooks import DELIMITER, Cell, Notebook
 from helpers.homework.model import ANSWER_STUB, Question
 
-_AFTER_THE_QUESTIONS = "## Hand in"
+
+@dataclass(frozen=True)
+class Answer:
+    """Markdown, and as data URLs the pictures that it shows."""
+
+    text: str
+    pictures: dict[str, str] = field(default_factory=dict)
 
 
-def wording(question: Question, template: Notebook) -> str:
-    """Return the question as the template asks it."""
-    return next(cell.source for cell in template.cells if cell.source.startswith(question.heading))
+def wording(question: Question, template: Notebook) -> Answer:
+    """Return the question as the template asks it, with its heading."""
+    cell = next(cell for cell in template.cells if question.is_asked_by(cell.source))
+    return Answer(cell.source, cell.pictures)
+
+
+def rubric(question: Question, master: Notebook) -> Answer:
+    """Return the model answer and its rubric. A template has neither."""
+    for cell in master.cells:
+        if cell.source.startswith(question.marker) and DELIMITER.search(cell.source):
+            lines = cell.source.removeprefix(question.marker).splitlines()
+            kept = "\n".join(line for line in lines if not DELIMITER.search(line))
+            return Answer(kept.strip(), cell.pictures)
+    return Answer("")
 
 
 def written_answers(
     notebook: Notebook, questions: Sequence[Question], template: Notebook
-) -> dict[str, str]:
-    """Return, by question id, whatever the student added between that question and the next."""
+) -> dict[str, Answer]:
+    """Return, by question id, what the student added between a question and the next heading."""
     given_cells = {cell.source for cell in template.cells if cell.kind == "code"}
-    given_lines = {
-        question.id: set(wording(question, template).splitlines()) - {""} for question in questions
-    }
+    given_lines = {line for cell in template.cells for line in cell.source.splitlines()} - {""}
+    headings = {line for line in given_lines if line.startswith("##")}
+    asked = {each.id: set(wording(each, template).text.splitlines()) - {""} for each in questions}
     by_grade_id = {f"answer_{question.id.replace('.', '_')}": question for question in questions}
     pieces: dict[str, list[str]] = {question.id: [] for question in questions}
+    pictures: dict[str, dict[str, str]] = {question.id: {} for question in questions}
     current = None
     for cell in notebook.cells:
         if cell.source in given_cells:
@@ -31,13 +50,21 @@ def written_answers(
         lines: dict[str, list[str]] = {question.id: [] for question in questions}
         # By line, because students merge cells and type into the one that asks the question.
         for line in cell.source.splitlines():
-            starting = (each for each in questions if line.startswith((each.heading, each.marker)))
-            current = None if line.startswith(_AFTER_THE_QUESTIONS) else next(starting, current)
-            if current and line not in given_lines[current.id]:
+            starting = (q for q in questions if q.is_asked_by(line) or line.startswith(q.marker))
+            current = next(starting, None if line in headings else current)
+            if current and line not in asked[current.id]:
                 own = line.removeprefix(current.marker).replace(ANSWER_STUB, "")
                 lines[current.id].append(own)
         for key, own_lines in lines.items():
             if text := "\n".join(own_lines).strip():
-                pieces[key].append(text)
+                pieces[key].append(_as_markdown(text, cell))
+                pictures[key] |= cell.pictures
     # A duplicated cell counts once.
-    return {key: "\n\n".join(dict.fromkeys(texts)) for key, texts in pieces.items()}
+    return {key: Answer("\n\n".join(dict.fromkeys(pieces[key])), pictures[key]) for key in pieces}
+
+
+def _as_markdown(text: str, cell: Cell) -> str:
+    if cell.kind != "code":
+        return text
+    drawn = "".join(f"\n\n![output]({name})" for name in cell.pictures)
+    return f"~~~~~~\n{text}\n\n{cell.printed[:2000]}".rstrip() + f"\n~~~~~~{drawn}"

@@ -7,6 +7,7 @@ import dis
 import inspect
 import io
 import linecache
+import pickle
 import textwrap
 import traceback
 import warnings
@@ -85,16 +86,22 @@ def source_of(probe: Callable[..., Any] | None) -> str:
     return textwrap.dedent(inspect.getsource(probe)) if probe else ""
 
 
+def from_source(source: str) -> Callable[..., Any]:
+    """Return the function that `source` defines. Of its surroundings it has only ``np``."""
+    defined: dict[str, Any] = {}
+    exec(
+        compile(source, "<probe>", "exec", __future__.annotations.compiler_flag),
+        {"np": np},
+        defined,
+    )
+    return defined.popitem()[1]
+
+
 def call_on(
     function: Callable[..., Any], cases: Sequence[tuple[Any, ...]], probe: str = ""
 ) -> Iterator[Outcome]:
     """Call `function` on a copy of each case, through the source `probe` if there is one."""
-    caller = function
-    if probe:
-        defined: dict[str, Any] = {}
-        code = compile(probe, "<probe>", "exec", __future__.annotations.compiler_flag)
-        exec(code, {"np": np}, defined)
-        caller = partial(defined.popitem()[1], function)
+    caller = partial(from_source(probe), function) if probe else function
     home = getattr(inspect.unwrap(function), "__globals__", None)
     for arguments in cases:
         printed = _Opening()
@@ -157,7 +164,8 @@ def uses(function: Callable[..., Any]) -> Uses:
                     waiting.append(functions.setdefault(step.argval, value))
             elif isinstance(value, ModuleType):
                 imports.add(value.__name__)
-            elif callable(value) and isinstance(origin := getattr(value, "__module__", None), str):
+            elif callable(value):
+                origin = pickle.whichmodule(value, getattr(value, "__name__", step.argval))
                 imports.add(f"{origin.partition('._')[0]}.{step.argval}")
     code = function.__code__
     read = {name for step in _instructions(code) for name in step.argrepr.split(", ")}

@@ -1,6 +1,7 @@
 """What an assignment is made of: exercises with their known mistakes, and written questions."""
 
 import inspect
+import re
 import runpy
 import sys
 from collections.abc import Callable, Mapping, Sequence
@@ -124,6 +125,10 @@ class Question:
     def heading(self) -> str:
         """The text that begins the cell that asks the question."""
         return f"### Question {self.id}"
+
+    def is_asked_by(self, text: str) -> bool:
+        """Tell whether `text` begins with this question's heading."""
+        return re.match(rf"{re.escape(self.heading)}(?!\.?\w)", text) is not None
 
     @property
     def marker(self) -> str:

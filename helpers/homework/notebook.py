@@ -3,12 +3,11 @@
 import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
 from typing import Any
 
 from helpers.homework.calling import uses
-from helpers.homework.catalogue import course_exercise
-from helpers.homework.verdicts import CHECK_SEED, AnswerKey, Verdict
+from helpers.homework.catalogue import NoSuchExercise, answer_key, course_exercise
+from helpers.homework.verdicts import CHECK_SEED, Verdict
 
 # Another seed, so that a table of the answers that `check` shows earns nothing from `require`.
 REQUIRE_SEED = 1
@@ -42,8 +41,8 @@ def experiment(*needed: Callable[..., Any]) -> Iterator[None]:
     Parameters
     ----------
     *needed : callable
-        Exercises that the block calls. For one that is not right yet, the course's own version
-        stands in during the block, so that one stuck step does not hold up the rest.
+        The course's exercises that the block calls. For one that is not right yet, the course's
+        version stands in during the block, so that one stuck step does not hold up the rest.
     """
     stuck = [function for function in needed if not _is_right(function)]
     if stuck:
@@ -64,13 +63,8 @@ def _home(function: Callable[..., Any]) -> dict[str, Any]:
     return inspect.unwrap(function).__globals__
 
 
-@cache
-def _key(name: str, seed: int) -> AnswerKey:
-    return AnswerKey(course_exercise(name), seed)
-
-
 def _is_right(function: Callable[..., Any]) -> bool:
-    key = _key(function.__name__, CHECK_SEED)
+    key = answer_key(function.__name__, CHECK_SEED)
     return all(map(key.is_right, range(len(key.cases)), key.outcomes(function)))
 
 
@@ -79,16 +73,19 @@ def _verdict(function: Callable[..., Any], seed: int) -> Verdict:
         return Verdict(False, "Pass the function itself, as in check(f), not its name or result.")
     name = getattr(function, "__name__", type(function).__name__)
     try:
-        course_exercise(name)
-    except LookupError:
-        return Verdict(False, f"No exercise is called {name}. Keep the template's `def` line.")
-    key = _key(name, seed)
+        key = answer_key(name, seed)
+    except NoSuchExercise:
+        return Verdict(
+            False,
+            f"No exercise is called {name}. Keep the template's `def` line.\n"
+            "If your instructor gave you a .checks.json file, keep it beside the notebook.",
+        )
     outcomes, needs = key.outcomes(function), uses(function)
     if (verdict := key.judge(outcomes, needs)).passed:
         return verdict
     failing = []
     for other in needs.functions:
-        with suppress(LookupError):  # a helper of the student's own is no exercise
+        with suppress(NoSuchExercise):  # a helper of the student's own is no exercise
             if not _is_right(_home(function)[other]):
                 failing.append(other)
     return key.judge(outcomes, needs, failing) if failing else verdict

@@ -20,9 +20,8 @@ from pathlib import Path
 import nbformat
 from nbgrader.api import Gradebook
 
-from helpers.homework.assignments import ASSIGNMENTS
+from course.assignments import course_masters, load_assignment
 from helpers.homework.model import Assignment
-from helpers.paths import course_folder
 
 PR_SET_CHILD_SUBREAPER = 36
 ENVIRONMENT = {
@@ -76,18 +75,18 @@ def report(label: str, times: tuple[float, float]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--homework", default="hw1", choices=ASSIGNMENTS)
+    parser.add_argument("--homework", default="hw1", choices=course_masters())
     parser.add_argument("--students", type=int, default=30)
     arguments = parser.parse_args()
     homework, size = arguments.homework, arguments.students
-    assignment = ASSIGNMENTS[homework]
+    master = course_masters()[homework]
+    assignment = load_assignment(master)
     # Orphaned kernels and sandboxes become our children, so that their CPU time is not lost.
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "source" / homework).mkdir(parents=True)
-        master = course_folder("notebooks") / "solutions" / f"{assignment.notebook}.ipynb"
         shutil.copy(master, folder / "source" / homework)
         timed(folder, "nbgrader", "generate_assignment", homework, "--CourseDirectory.course_id=c")
         write_class(folder, assignment, size)

@@ -3,24 +3,27 @@
 import argparse
 import json
 import os
+import re
 import subprocess
 import sys
 
 import pytest
 
+from course.assignments import find_master, template_of
 from course.cli import main
 from course.errors import CourseError
 from course.grading import command
-from course.grading.batch import Grader
-from course.grading.notebook import read_template
-from course.grading.submissions import Submission
-from course.grading.supervisor import Limits
-from helpers.homework.assignments import ASSIGNMENTS
-from helpers.paths import course_folder
 from support.file_names import on_disk
-from support.grading import notebook_json, read_grades, shared_sandbox, write_files, write_zip
+from support.grading import (
+    grade_paths,
+    notebook_json,
+    read_grades,
+    shared_runners,
+    write_files,
+    write_zip,
+)
+from support.homework import every_assignment
 
-NOTEBOOKS = course_folder("notebooks")
 PRIVATE = """
 from helpers.homework.model import Exercise
 
@@ -38,26 +41,25 @@ def grade(*arguments):
 
 
 def stored(folder, name):
-    return NOTEBOOKS / folder / f"{ASSIGNMENTS[name].notebook}.ipynb"
+    return find_master(name) if folder == "solutions" else template_of(find_master(name))
 
 
-@pytest.mark.parametrize("name", ASSIGNMENTS)
-def test_a_master_earns_everything_and_a_template_nothing(tmp_path, name):
-    assignment = ASSIGNMENTS[name]
-    sandbox = shared_sandbox("isolated")
-    grader = Grader(assignment, read_template(assignment), sandbox, Limits(30, 2**31), seed=2)
-    files = [Submission((folder,), stored(folder, name)) for folder in ("solutions", "homework")]
-    master, template = grader.grade(files, tmp_path, workers=1)
-    assert (master.total, master.status) == (14, "graded"), master.marks
+@every_assignment
+def test_a_master_earns_everything_and_a_template_nothing(tmp_path, assignment):
+    paths = [stored(folder, assignment.name) for folder in ("solutions", "homework")]
+    master, template = grade_paths(paths[0], paths, tmp_path, shared_runners("isolated"))
+    assert master.total == sum(each.points for each in assignment.exercises), master.marks
+    assert master.status == "graded, but it still has the master's solution markers"
     assert (template.total, template.status) == (0, "graded, but no function was attempted")
-    assert ["Rubric" in text for text in master.answers.values()] == [True, True]
-    assert list(template.answers.values()) == ["", ""]
+    assert {"Rubric" in answer.text for answer in master.answers.values()} == {True}
+    assert template.unanswered == [question.id for question in assignment.questions]
 
 
 def test_a_canvas_zip_with_a_private_exercise(tmp_path, capsys):
-    shared_sandbox("isolated")
+    shared_runners("isolated")
     cells = json.loads(stored("solutions", "hw4").read_bytes())["cells"]
     code = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+    code = [re.sub("### (BEGIN|END).*", "", source) for source in code]
     files = {
         "ada_11_501_hw4.ipynb": notebook_json(*code, *code, "def spread(x): return np.ptp(x)"),
         "bo_LATE_12_502_hw4.ipynb": stored("solutions", "hw2").read_bytes(),
@@ -125,5 +127,5 @@ def test_a_name_that_the_locale_cannot_spell(tmp_path):
 
 
 def test_the_command_is_light_to_import():
-    code = "import sys, course.grading.command; sys.exit('numpy' in sys.modules)"
+    code = "import sys, course.cli; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

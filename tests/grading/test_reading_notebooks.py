@@ -4,15 +4,9 @@ import json
 
 import pytest
 
-from course.grading.notebook import (
-    Cell,
-    NeedsReview,
-    Notebook,
-    confirm_assignment,
-    read_notebook,
-)
+from course.assignments import confirm_assignment
 from course.grading.written import written_answers
-from helpers.homework.assignments import ASSIGNMENTS
+from course.notebooks import Cell, NeedsReview, Notebook, read_notebook
 from support.grading import DOUBLE, TEMPLATE, TOY, notebook_json
 
 
@@ -27,7 +21,7 @@ def test_any_unicode_form_and_any_name_will_do(tmp_path, encoding):
     assert read(tmp_path, content, "hw.ipynb.txt").code == ["λ = 1\nx = 2"]
 
 
-def test_stored_outputs_and_odd_metadata_are_ignored(tmp_path):
+def test_odd_outputs_and_metadata_are_ignored(tmp_path):
     cell = {"cell_type": "code", "source": "x", "metadata": [], "outputs": ["y" * 5_000_000]}
     assert read(tmp_path, json.dumps({"cells": [cell], "metadata": 3}).encode()).code == ["x"]
 
@@ -53,7 +47,7 @@ def test_an_unreadable_file_gives_its_cause(tmp_path, cause):
 @pytest.mark.parametrize(
     ("notebook", "cause"),
     [
-        (Notebook([Cell("code", f"def {ASSIGNMENTS['hw2'].exercises[0].name}(): ...")]), "hw2"),
+        (Notebook([Cell("code", "def committee_error(): ...")]), "hw2"),
         (Notebook([Cell("markdown", "# 03 · Folds"), Cell("code", DOUBLE)]), "a lesson"),
         (Notebook([Cell("code", "add_up = 3")]), "none of hw9's functions"),
         (Notebook([Cell("code", DOUBLE)], format=99), "another version"),
@@ -64,7 +58,12 @@ def test_other_notebooks_are_recognised(notebook, cause):
         confirm_assignment(notebook, TOY)
 
 
-FIRST, SECOND, END = (TEMPLATE.cells[index].source for index in (3, 5, 7))
+def texts(notebook):
+    answers = written_answers(notebook, TOY.questions, TEMPLATE)
+    return {question: answer.text for question, answer in answers.items()}
+
+
+FIRST, SECOND, END = (TEMPLATE.cells[index].source for index in (7, 9, 11))
 YES, BECAUSE = "**Answer 9.1**\n\nYes.", "**Answer 9.2**\n\nBecause."
 LAYOUTS = {
     "as intended": [FIRST, YES, SECOND, BECAUSE, END, "Thanks"],
@@ -72,6 +71,7 @@ LAYOUTS = {
     "questions deleted": [YES, BECAUSE],
     "duplicated": [FIRST, YES, YES, SECOND, BECAUSE, SECOND, "**Answer 9.2**\n\nYOUR ANSWER HERE"],
     "typed under the question": [FIRST + "\n\nYes.", SECOND + "\nBecause.", END],
+    "a task between": [FIRST, YES, "## 2. Add up (2 points)", "My notes", SECOND, BECAUSE],
     "merged": ["\n\n".join([FIRST, YES, SECOND, BECAUSE, END])],
     "stub left in": [FIRST, "**Answer 9.1**\n\nYOUR ANSWER HERE", "Yes.", SECOND, BECAUSE],
 }
@@ -80,9 +80,9 @@ LAYOUTS = {
 @pytest.mark.parametrize("cells", LAYOUTS.values(), ids=LAYOUTS)
 def test_written_answers_are_found_without_metadata(cells):
     notebook = Notebook([Cell("markdown", source) for source in cells])
-    assert written_answers(notebook, TOY.questions, TEMPLATE) == {"9.1": "Yes.", "9.2": "Because."}
+    assert texts(notebook) == {"9.1": "Yes.", "9.2": "Because."}
 
 
 def test_metadata_alone_finds_an_answer_and_a_stub_is_none():
     notebook = Notebook([*TEMPLATE.cells, Cell("markdown", "Because.", "answer_9_2")])
-    assert written_answers(notebook, TOY.questions, TEMPLATE) == {"9.1": "", "9.2": "Because."}
+    assert texts(notebook) == {"9.1": "", "9.2": "Because."}

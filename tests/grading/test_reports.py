@@ -1,22 +1,29 @@
 """The files that an instructor gets."""
 
+from contextlib import closing
+from pathlib import Path
+
 import psutil
 import pytest
 
-from course.grading.reports import Reports, spreadsheet_text
+from course.grading.processes import Runners
+from course.grading.reports import grades
+from course.grading.reports.folder import Reports
+from course.grading.reports.text import original_text, spreadsheet_text
 from support.file_names import on_disk
 from support.grading import (
     ADD_UP,
+    CHECKS,
     DOUBLE,
     SETUP,
     STUB,
     grade_files,
     notebook_json,
     read_grades,
-    shared_sandbox,
+    shared_runners,
 )
 
-RIGHT = notebook_json(SETUP, DOUBLE, ADD_UP)
+RIGHT = notebook_json(SETUP, DOUBLE, ADD_UP, CHECKS)
 MARKUP = "**Answer 9.1**\n\n<script>alert(1)</script> \x1b[2J"
 
 
@@ -25,7 +32,7 @@ def out(tmp_path_factory):
     folder = tmp_path_factory.mktemp("reports")
     files = {
         "=1+1.ipynb": notebook_json(SETUP, DOUBLE, ADD_UP, markdown=[MARKUP]),
-        "ada (1).ipynb": notebook_json(SETUP, STUB.format("double"), ADD_UP),
+        "ada (1).ipynb": notebook_json(SETUP, STUB.format("double"), ADD_UP, CHECKS),
         "ada.ipynb": RIGHT,
         "blank.ipynb": notebook_json(STUB.format("double"), STUB.format("add_up")),
         "corrupt.ipynb": RIGHT[:-5],
@@ -34,7 +41,7 @@ def out(tmp_path_factory):
         "scan.pdf": b"%PDF\xff",
         "李雷.ipynb": RIGHT.replace(b"np.sum(x)", b"int(chr(0xD800))"),
     }
-    grade_files(folder, files, shared_sandbox("trusting"), workers=2)
+    grade_files(folder, files, shared_runners("trusting"), workers=2)
     return folder / "out"
 
 
@@ -45,7 +52,7 @@ def test_every_file_has_a_row_and_no_zero_is_silent(out):
         ("ada", "2", "graded, but this student handed in"),
         ("ada", "3", "graded, but this student handed in"),
         ("blank", "0", "graded, but no function was attemp"),
-        ("corrupt", "", "review: its JSON is corrupt (Unter"),
+        ("corrupt", "", "review: its JSON is corrupt (Expec"),
         ("empty", "", "review: the file is empty"),
         ("half", "1", "graded, but it has no `def` for ad"),
         ("scan", "", "review: it is not a notebook (.ipy"),
@@ -77,7 +84,9 @@ def test_answers_are_gathered_as_text(out):
     assert "Is 1 &lt; 2?" in page
     assert "&lt;script&gt;alert(1)" in page
     assert "<script" not in page and "\x1b" not in page
-    assert page.count("<h2>") == 6
+    assert page.count("<section>") == 6
+    assert page.count("No answer was found") == 5
+    assert "<strong>Rubric.</strong> It is, by <math" in page
 
 
 @pytest.mark.parametrize(
@@ -92,6 +101,7 @@ def test_answers_are_gathered_as_text(out):
 )
 def test_text_stays_text_in_a_spreadsheet(text, cell):
     assert spreadsheet_text(text) == cell
+    assert original_text(cell).split() == text.split()
 
 
 def test_an_interrupted_run_keeps_what_it_finished(tmp_path, monkeypatch):
@@ -105,11 +115,41 @@ def test_an_interrupted_run_keeps_what_it_finished(tmp_path, monkeypatch):
     monkeypatch.setattr(Reports, "add", add_then_interrupt)
     slow = notebook_json("import time\ndef double(x):\n    time.sleep(1)")
     files = {"a.ipynb": slow, "b.ipynb": RIGHT, "c.ipynb": slow}
+    runners = Runners(shared_runners("trusting").sandbox)
     before = set(psutil.Process().children(recursive=True))
-    with pytest.raises(KeyboardInterrupt):
-        grade_files(tmp_path, files, shared_sandbox("trusting"), workers=2)
+    with pytest.raises(KeyboardInterrupt), closing(runners):
+        grade_files(tmp_path, files, runners, workers=2)
     assert set(psutil.Process().children(recursive=True)) <= before
     assert [(row["file"], row["total"]) for row in on_disk] == [("b.ipynb", "3")]
     rows = read_grades(tmp_path / "out")
     assert [row["total"] for row in rows] == ["", "3", ""]
     assert "interrupted" in rows[0]["status"]
+
+
+def test_no_row_is_lost_while_excel_holds_the_grades(tmp_path, monkeypatch):
+    def unless_held(action, target):
+        def attempt(*arguments, **options):
+            path = Path(arguments[target])
+            if path.name == "grades.csv" and len(list(path.parent.glob("feedback/*"))) > 1:
+                raise PermissionError(13, "The file is being used by another process")
+            return action(*arguments, **options)
+
+        return attempt
+
+    with monkeypatch.context() as windows:
+        windows.setattr(Path, "open", unless_held(Path.open, 0))
+        windows.setattr(Path, "replace", unless_held(Path.replace, 1))
+        files = {f"{name}.ipynb": RIGHT for name in "abc"}
+        grade_files(tmp_path, files, shared_runners("trusting"))
+    assert [row["total"] for row in grades.read_grades(tmp_path / "out")] == ["3", "3", "3"]
+
+
+def test_the_class_page_counts_passes_and_mistakes(tmp_path):
+    squares = notebook_json(SETUP, "def double(x):\n    return x * x", ADD_UP, CHECKS)
+    raises = notebook_json(SETUP, "def double(x):\n    raise OSError('<b>')", ADD_UP, CHECKS)
+    files = {"a.ipynb": RIGHT, "b.ipynb": squares, "c.ipynb": squares, "d.ipynb": raises}
+    grade_files(tmp_path, files, shared_runners("trusting"))
+    page = (tmp_path / "out" / "class.html").read_text(encoding="utf-8")
+    for part in ("1 of 4 (25%)", "4 of 4 (100%)", "<td>2<td>You squared it.", "OSError: &lt;b&gt;"):
+        assert part in page
+    assert "revisit lesson 02 model selection" in page

@@ -1,7 +1,9 @@
 """What `check`, `require` and `experiment` say, and private exercises."""
 
+import re
 import subprocess
 import sys
+import textwrap
 import warnings
 
 import numpy as np
@@ -9,11 +11,9 @@ import pytest
 from sklearn.linear_model import Ridge
 
 from helpers.homework import check, experiment, require
-from helpers.homework.assignments import ASSIGNMENTS, EXERCISES
-from helpers.homework.judging import judge
-from helpers.homework.outcomes import call
+from helpers.homework.verdicts import AnswerKey
 from support.file_names import on_disk
-from support.homework import verdict
+from support.homework import ASSIGNMENTS, EXERCISES, verdict
 from support.notebooks import ROOT
 
 right = EXERCISES["clip_and_scale"].reference
@@ -32,7 +32,7 @@ def fails_on_wide_tables(X_train, X_cv):
 @pytest.mark.parametrize(
     ("function", "sentence"),
     [
-        (lambda train, cv: None, "It returned None. Is a `return` missing?"),
+        (lambda train, cv: None, "It returns None on every input"),
         (
             lambda train, cv: right(train, cv).T,
             "It returned an array of shape (2, 3) where an array of shape (3, 2) was expected.",
@@ -48,13 +48,13 @@ def fails_on_wide_tables(X_train, X_cv):
         (lambda train: train, "It raised TypeError: "),
         (fails_on_wide_tables, "It raised KeyError: 'wide'."),
         (changes_its_input, "It changed its argument `X_cv`. Use a copy."),
-        (lambda train, cv: cv * np.nan, "It returned a wrong answer."),
+        (lambda train, cv: cv * np.nan, "Yours has NaN or infinity"),
     ],
 )
 def test_a_fault_gets_a_plain_sentence(function, sentence):
     result = verdict("clip_and_scale", function)
     assert not result.passed
-    assert result.message.startswith(f"clip_and_scale: not yet. {sentence}")
+    assert re.match(re.sub(r"\d+", r"\\d+", re.escape(sentence)), result.cause), result.cause
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_a_fault_gets_a_plain_sentence(function, sentence):
     ],
 )
 def test_the_expected_form_is_spelt_out(name, value, sentence):
-    assert sentence in verdict(name, lambda *arguments: value).message
+    assert sentence in verdict(name, lambda *arguments: value).cause
 
 
 @pytest.mark.parametrize(
@@ -91,13 +91,13 @@ def test_an_open_exercise_refuses_answers_that_break_its_rules(name, answer):
 
 def test_an_unknown_mistake_gets_a_small_input_that_can_be_pasted():
     message = verdict("clip_and_scale", lambda train, cv: right(train, cv) + 1).message
-    _, _, *inputs, expected, yours = message.splitlines()
+    inputs, expected, yours = re.split("expected:|yours:", message.partition(":\n")[2])
     namespace = {"np": np}
-    exec("\n".join(line.strip() for line in inputs), namespace)
+    exec(textwrap.dedent(inputs), namespace)
     answer = right(namespace["X_train"], namespace["X_cv"])
     assert answer.size <= 6
-    assert np.allclose(eval(expected.removeprefix("expected:")), answer)
-    assert np.allclose(eval(yours.strip().removeprefix("yours:")), answer + 1)
+    assert np.allclose(eval(expected.strip()), answer)
+    assert np.allclose(eval(yours.strip()), answer + 1)
 
 
 def test_printing_and_warnings_cost_nothing_and_stay_out_of_the_output(capsys):
@@ -107,10 +107,11 @@ def test_printing_and_warnings_cost_nothing_and_stay_out_of_the_output(capsys):
         np.log(np.zeros(1))
         return right(X_train, X_cv)
 
+    count = len(EXERCISES["clip_and_scale"].cases(0))
     with warnings.catch_warnings(action="error"):
         assert check(clip_and_scale) is None
         require(clip_and_scale)
-    assert capsys.readouterr() == ("clip_and_scale: right on all 30 inputs.\n", "")
+    assert capsys.readouterr() == (f"clip_and_scale: right on all {count} inputs.\n", "")
 
 
 @pytest.mark.parametrize(
@@ -140,8 +141,22 @@ def test_an_experiment_hides_only_unwritten_functions(capsys):
         raise ValueError("a real fault")
 
 
+def test_the_courses_version_stands_in_only_while_an_experiment_runs(capsys):
+    notebook = {}
+    exec("def clip_and_scale(X_train, X_cv):\n    return 0", notebook)
+    own = notebook["clip_and_scale"]
+    with experiment(own):
+        assert notebook["clip_and_scale"](np.array([[2.0], [6.0]]), np.array([[5.0]])) == 0.5
+    assert notebook["clip_and_scale"] is own
+    assert "Until yours is right" in capsys.readouterr().out
+    with experiment(right):
+        assert capsys.readouterr().out == ""
+
+
 def test_check_loads_no_slow_library():
-    code = "import sys, helpers.homework; print(*sys.modules)"
+    code = (
+        "import sys, helpers.homework as h\ndef triage(): ...\nh.check(triage)\nprint(*sys.modules)"
+    )
     loaded = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").split()
     assert "numpy" in loaded
     assert not {"sklearn", "scipy", "pandas", "matplotlib"} & set(loaded)
@@ -150,14 +165,13 @@ def test_check_loads_no_slow_library():
 def test_the_exercise_in_the_docs_works_as_a_private_one(tmp_path):
     page = (ROOT / "docs" / "homework.md").read_text(encoding="utf-8")
     path = tmp_path / on_disk("私人 exercises.py")
-    path.write_text(page.split("```python\n")[-1].split("```")[0], encoding="utf-8-sig")
+    path.write_text(page.split("```python\n")[1].split("```")[0], encoding="utf-8-sig")
     *public, added = ASSIGNMENTS["hw4"].with_exercises_from(path).exercises
-    assert tuple(public) == ASSIGNMENTS["hw4"].exercises
-    cases = added.cases(0)
-    assert judge(added, cases, [call(added.reference, case) for case in cases]).passed
-    for mistake in added.mistakes:
-        outcomes = [call(mistake.function, case) for case in cases]
-        assert mistake.hint in judge(added, cases, outcomes).message
+    assert [each.name for each in public] == [each.name for each in ASSIGNMENTS["hw4"].exercises]
+    key = AnswerKey(added)
+    assert key.judge(key.outcomes(added.reference)).passed
+    for hint, outcomes in key.mistakes:
+        assert hint in key.judge(outcomes).cause
 
 
 @pytest.mark.parametrize(
@@ -167,6 +181,7 @@ def test_the_exercise_in_the_docs_works_as_a_private_one(tmp_path):
         ("EXERCISES = [len]", "must set EXERCISES"),
         ("EXERCISES = [Exercise(lambda: 0, None, 1)]", "with `def`"),
         ("def triage(): ...\nEXERCISES = [Exercise(triage, None, 1)]", "two exercises called"),
+        ("def own(): ...\nEXERCISES = [Exercise(own, None)]", "needs `points`"),
     ],
 )
 def test_a_bad_private_file_is_refused_with_its_cause(text, cause, tmp_path):

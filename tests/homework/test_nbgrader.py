@@ -9,8 +9,7 @@ import sys
 import nbformat
 import pytest
 
-from helpers.homework.assignments import ASSIGNMENTS
-from support.homework import is_solution, notebook
+from support.homework import ASSIGNMENTS, is_solution, master, template
 from support.notebooks import NOTEBOOKS, cells
 
 api = pytest.importorskip("nbgrader.api")
@@ -34,6 +33,7 @@ def hand_in(course, student, assignment, book):
     nbformat.write(book, folder / f"{assignment.notebook}.ipynb")
 
 
+@pytest.mark.slow
 def test_nbgrader_makes_our_templates_and_gives_the_right_marks(tmp_path):
     source = tmp_path / "source" / "homework"
     shutil.copytree(NOTEBOOKS / "solutions", source, ignore=shutil.ignore_patterns(".*"))
@@ -41,13 +41,13 @@ def test_nbgrader_makes_our_templates_and_gives_the_right_marks(tmp_path):
 
     for assignment in ASSIGNMENTS.values():
         path = tmp_path / "release" / "homework" / f"{assignment.notebook}.ipynb"
-        released, ours = nbformat.read(path, as_version=4), notebook("homework", assignment)
+        released, ours = nbformat.read(path, as_version=4), template(assignment)
         assert [cell.source.rstrip() for cell in released.cells] == [c.source for c in ours.cells]
 
         solved = copy.deepcopy(released)
-        for cell, master in zip(solved.cells, notebook("solutions", assignment).cells, strict=True):
+        for cell, right in zip(solved.cells, master(assignment).cells, strict=True):
             if is_solution(cell):
-                cell.source = master.source.replace('"""\n', WARNING, 1)
+                cell.source = right.source.replace('"""\n', WARNING, 1)
         hand_in(tmp_path, "solved", assignment, solved)
         hand_in(tmp_path, "blank", assignment, released)
     nbgrader(tmp_path, "autograde", "homework")

@@ -77,7 +77,8 @@ def best_band(y, scores, cost_fp, cost_fn, cost_review):  # between the scores; 
         actions = np.digitize(scores, band)
         return np.choose(actions, [cost_fn * y, cost_review, cost_fp * (1 - y)]).sum()
 
-    grid = np.arange(11.5, -1, -1) / 10
+    values = np.unique(scores)
+    grid = np.r_[values[0] - 1, (values[:-1] + values[1:]) / 2, values[-1] + 1][::-1]
     return min(((low, high) for low in grid for high in grid if low <= high), key=cost)
 
 

@@ -1,5 +1,6 @@
 """A toy assignment, and ways to build and grade submissions of it."""
 
+import atexit
 import csv
 import functools
 import json
@@ -9,56 +10,31 @@ from pathlib import Path
 
 import pytest
 
+from course.assignments import load_assignment, read_master
 from course.errors import CourseError
 from course.grading.batch import Grader
-from course.grading.notebook import Cell, Notebook
+from course.grading.processes import Limits, Runners
 from course.grading.sandbox import isolated_sandbox, trusting_sandbox
-from course.grading.submissions import find_submissions
-from course.grading.supervisor import Limits
-from helpers.homework.model import Assignment, Exercise, Mistake, Question
+from course.grading.submissions import Submission, find_submissions
 from support.file_names import on_disk
 
-
-def double(x):
-    return 2 * x
-
-
-def add_up(x):
-    return x.sum()
-
-
-def numbers(rng, size):
-    return (rng.normal(size=size + 1),)
-
-
-TOY = Assignment(
-    "hw9_toy",
-    (
-        Exercise(double, numbers, 1, [Mistake("You squared it.", lambda x: x**2)]),
-        Exercise(add_up, numbers, 2),
-    ),
-    (Question("9.1", 3), Question("9.2", 3)),
-)
-SETUP = "import numpy as np\n\nfrom helpers.homework import check, experiment"
+TOY_FOLDER = Path(__file__).with_name("toy")
+TOY = load_assignment(TOY_FOLDER / "hw9_toy.json")
+MASTER = read_master(TOY_FOLDER / "hw9_toy.json")
+TEMPLATE = MASTER.for_students()
+SETUP = TEMPLATE.code[0]
 STUB = 'def {}(x):\n    """Do it."""\n    # YOUR CODE HERE\n    raise NotImplementedError()'
 DOUBLE = "def double(x):\n    return np.multiply(x, 2)"
 ADD_UP = "def add_up(x):\n    return np.sum(x)"
-TEMPLATE = Notebook(
-    [
-        *(Cell("code", code) for code in (SETUP, STUB.format("double"), STUB.format("add_up"))),
-        Cell("markdown", "### Question 9.1\n\nIs 1 < 2?"),
-        Cell("markdown", "**Answer 9.1**\n\nYOUR ANSWER HERE"),
-        Cell("markdown", "### Question 9.2\n\nWhy?"),
-        Cell("markdown", "**Answer 9.2**\n\nYOUR ANSWER HERE"),
-        Cell("markdown", "## Hand in\n\nUpload it."),
-    ]
-)
+CHECKS = "check(double)\ncheck(add_up)"
 
 
-def notebook_json(*code, markdown=()):
+def notebook_json(*code, markdown=(), printed="", python=None):
     cells = [{"cell_type": "code", "source": source.splitlines(keepends=True)} for source in code]
     cells += [{"cell_type": "markdown", "source": source} for source in markdown]
-    return json.dumps({"cells": cells}, ensure_ascii=False).encode()
+    cells[0]["outputs"] = [{"output_type": "stream", "text": printed}]
+    metadata = {"language_info": {"version": python}}
+    return json.dumps({"cells": cells, "metadata": metadata}, ensure_ascii=False).encode()
 
 
 def write_files(folder, files):
@@ -84,26 +60,37 @@ def isolated_or_skip(scratch, private=()):
 
 
 @functools.cache
-def _shared(kind):
-    scratch = tempfile.TemporaryDirectory()  # cached too, so that it lasts until exit
+def shared_runners(kind):
+    """Return this test process's "isolated" or "trusting" runners, or those of "windows"."""
+    scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
     prepare = isolated_or_skip if kind == "isolated" else trusting_sandbox
-    return prepare(Path(scratch.name), []), scratch
+    runners = Runners(prepare(Path(scratch.name), []))
+    if kind == "windows":
+        without = "import os, sys; vars(os).pop('fork', None); sys.modules['resource'] = None"
+        runners.sandbox.command.append(f"{without}; exec(sys.argv[1])")
+        runners.forks = False
+    atexit.register(scratch.cleanup)
+    atexit.register(runners.close)
+    return runners
 
 
-def shared_sandbox(kind):
-    """Return the one "isolated" or "trusting" sandbox of this test process."""
-    return _shared(kind)[0]
-
-
-def grade_files(tmp_path, files, sandbox, *, seconds=20, megabytes=1024, workers=1):
+def grade_files(tmp_path, files, runners, *, seconds=20, megabytes=1024, workers=1, **options):
     """Grade `files` as the toy assignment, with the reports in `tmp_path / "out"`."""
     submissions = find_submissions(write_files(tmp_path / "class", files), tmp_path)
-    grader = Grader(TOY, TEMPLATE, sandbox, Limits(seconds, megabytes * 2**20), seed=2)
+    grader = Grader(TOY, MASTER, runners, Limits(seconds, megabytes * 2**20), 2, **options)
     return grader.grade(submissions, tmp_path / "out", workers)
 
 
-def grade_cells(tmp_path, cells, sandbox, **limits):
-    return grade_files(tmp_path, {"ada.ipynb": notebook_json(*cells)}, sandbox, **limits)[0]
+def grade_cells(tmp_path, cells, runners, printed="", python=None, **options):
+    notebook = notebook_json(*cells, printed=printed, python=python)
+    return grade_files(tmp_path, {"ada.ipynb": notebook}, runners, **options)[0]
+
+
+def grade_paths(master, paths, out, runners):
+    """Grade stored notebooks as the assignment of `master`."""
+    grader = Grader(load_assignment(master), read_master(master), runners, Limits(30, 2**31), 2)
+    files = [Submission((f"student{number}",), path) for number, path in enumerate(paths)]
+    return grader.grade(files, out, workers=1)
 
 
 def read_grades(out):

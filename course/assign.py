@@ -1,0 +1,49 @@
+"""`course assign`: make what students get from an instructor's own master."""
+
+import argparse
+from pathlib import Path
+
+from course.errors import CourseError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the options of `course assign`."""
+    add = parser.add_argument
+    add("master", metavar="MASTER", type=Path, help="a notebook with its .py file beside it")
+    add(
+        "--out",
+        metavar="DIR",
+        type=Path,
+        required=True,
+        help="a new folder for the students' files",
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """Write the template, and what `check` needs for the exercises that are not the course's."""
+    # Imported here so that the other commands, and `--help`, start at once.
+    import nbformat
+
+    from course.assignments import load_assignment
+    from course.recording import record
+    from course.templates import make_template
+    from helpers.homework.catalogue import RECORDING_SUFFIX
+
+    master, out = arguments.master, arguments.out
+    assignment = load_assignment(master)
+    if out.exists() and (not out.is_dir() or any(out.iterdir())):
+        raise CourseError(f"--out: {out} is already in use. Name a new folder.")
+    try:
+        notebook = nbformat.reads(master.read_text(encoding="utf-8-sig"), as_version=4)
+        files = {master.name: nbformat.writes(make_template(notebook, assignment.name))}
+    except (ValueError, nbformat.ValidationError) as error:
+        raise CourseError(f"{master}: {error}") from error
+    if recording := record(assignment.exercises):
+        files[master.stem + RECORDING_SUFFIX] = recording
+    out.mkdir(parents=True, exist_ok=True)
+    for name, text in files.items():
+        (out / name).write_text(text + "\n", encoding="utf-8", newline="\n")
+    points = sum(each.points or 0 for each in assignment.exercises)
+    points += sum(each.points for each in assignment.questions)
+    print(f"Give students what is in {out}: {' and '.join(files)}. It is worth {points} points.")
+    return 0

@@ -1,0 +1,1 @@
+"""`course gradescope`: an autograder zip, and what runs inside it."""

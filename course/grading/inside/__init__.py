@@ -1,0 +1,1 @@
+"""The only part of `course` that runs inside the sandbox. It judges nothing."""

@@ -1,0 +1,1 @@
+"""`course return`: add up the marks, and pack them for a learning platform."""

@@ -1,0 +1,137 @@
+"""The manual's take-home exam, from the instructor's two files to the returned grades.
+
+exam_1.checks.json is a recording of format 1. Never edit it: students have such files.
+"""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+import nbformat
+import pytest
+from openpyxl import load_workbook
+
+from course.cli import main
+from helpers.homework import check
+from support.grading import read_grades
+from support.notebooks import ROOT
+
+RIGHT = "cleared = y[scores < threshold]\n    return 1 - cleared.mean() if len(cleared) else 1"
+AT_THRESHOLD = RIGHT.replace("<", "<=")
+SPECIFICITY = "return np.mean(scores[y == 0] < threshold)"
+
+
+@pytest.fixture
+def private(tmp_path):
+    return shutil.copytree(ROOT / "docs" / "exam", tmp_path / "private")
+
+
+def course(*arguments):
+    return main([str(argument) for argument in arguments])
+
+
+def change(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), encoding="utf-8")
+
+
+def told(body, capsys):
+    notebook = {}
+    exec(f"import numpy as np\ndef clearance_rate(y, scores, threshold):\n    {body}", notebook)
+    capsys.readouterr()
+    check(notebook["clearance_rate"])
+    return " ".join(capsys.readouterr().out.split())
+
+
+def test_an_exam_from_end_to_end(private, tmp_path, monkeypatch, capsys):
+    handout, results = tmp_path / "handout", tmp_path / "results"
+    assert course("assign", private / "exam.ipynb", "--out", handout) == 0
+    assert sorted(path.name for path in handout.iterdir()) == ["exam.checks.json", "exam.ipynb"]
+    everything = "".join(path.read_text(encoding="utf-8") for path in handout.iterdir())
+    assert not re.search(r"np\.mean|cleared\.(any|mean)|argmin|Rubric|SOLUTION", everything)
+
+    monkeypatch.chdir(handout)
+    assert "right on all 33 inputs" in told(RIGHT, capsys)
+    assert "fails only when a score is at the threshold" in told(AT_THRESHOLD, capsys)
+    assert "gives the specificity" in told(SPECIFICITY, capsys)
+
+    (tmp_path / "class").mkdir()
+    for student, body in {"ada": RIGHT, "bo": AT_THRESHOLD}.items():
+        notebook = nbformat.read(handout / "exam.ipynb", as_version=4)
+        cell = notebook.cells[6]
+        cell.source = cell.source.replace("raise NotImplementedError()", body)
+        nbformat.write(notebook, tmp_path / "class" / f"{student}.ipynb")
+    options = ["--out", results, "--trust", "--partial-credit", "--workers", 1]
+    assert course("grade", private / "exam.ipynb", tmp_path / "class", *options) == 0
+    columns = ["student", "triage", "clearance_rate", "possible", "status"]
+    assert [[row[name] for name in columns] for row in read_grades(results)] == [
+        ["ada", "0", "3", "7", "graded"],
+        ["bo", "0", "1.5", "7", "graded"],
+    ]
+    assert "Asks for the recall" in (results / "answers" / "question_1.html").read_text("utf-8")
+
+    book = load_workbook(results / "marks.xlsx")
+    book.active["D2"], book.active["D3"] = 3, 1
+    book.save(results / "marks.xlsx")
+    assert course("return", results, "--to", "folder") == 0
+    assert "2.5 of 10" in (results / "folder" / "feedback" / "bo.txt").read_text(encoding="utf-8")
+
+
+def test_a_recording_of_format_1_still_checks(tmp_path, monkeypatch, capsys):
+    shutil.copy(Path(__file__).with_name("exam_1.checks.json"), tmp_path)
+    monkeypatch.chdir(tmp_path)
+    assert "right on all 33 inputs" in told(RIGHT, capsys)
+    assert "gives the specificity" in told(SPECIFICITY, capsys)
+
+
+def test_the_instructor_can_check_beside_the_exercise_file(private, monkeypatch, capsys):
+    assert "No exercise is called clearance_rate" in told(RIGHT, capsys)
+    monkeypatch.chdir(private)
+    assert "right on all 33 inputs" in told(RIGHT, capsys)
+
+
+def test_a_built_in_exercise_is_dropped_and_another_reweighted(tmp_path, capsys):
+    master = json.loads((ROOT / "notebooks/solutions/hw4_decisions.ipynb").read_bytes())
+    master["cells"] = master["cells"][:8]
+    master["cells"][5]["source"][0] = "## 2. Three actions (9 points)\n"
+    master["cells"][7]["metadata"]["nbgrader"]["points"] = 9
+    (tmp_path / "quiz.ipynb").write_text(json.dumps(master), encoding="utf-8")
+    (tmp_path / "quiz.py").write_text(
+        "from helpers.homework.catalogue import course_exercise\n"
+        "EXERCISES = [course_exercise('precision_recall_at'), course_exercise('triage')]",
+        encoding="utf-8",
+    )
+    assert course("assign", tmp_path / "quiz.ipynb", "--out", tmp_path / "handout") == 0
+    assert "quiz.ipynb. It is worth 11 points" in capsys.readouterr().out
+
+
+RULE = 'lesson="08", rules={"It is a share.": %s},'
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "cause"),
+    [
+        ("exam.ipynb", "### BEGIN SOLUTION", "", "END SOLUTION out of place"),
+        ("exam.ipynb", " SOLUTION", "", "solution cell with no BEGIN SOLUTION"),
+        ("exam.py", 'lesson="08",', RULE % "lambda a, *given: a <= 1", "a lambda"),
+        ("exam.py", 'lesson="08",', RULE % "clearance_rate", "fails as students would get it"),
+    ],
+)
+def test_nothing_is_handed_out_that_leaks_or_cannot_work(private, capsys, file, old, new, cause):
+    change(private / file, old, new)
+    assert course("assign", private / "exam.ipynb", "--out", private / "handout") == 1
+    assert cause in capsys.readouterr().err
+    assert not (private / "handout").exists()
+
+
+def test_rules_travel_as_source_and_cannot_bring_the_reference(private, monkeypatch, capsys):
+    rule = "def is_share(answer, *given):\n    return 0 <= answer <= 1\n\n\nEXERCISES ="
+    change(private / "exam.py", "EXERCISES =", rule)
+    change(private / "exam.py", 'lesson="08",', RULE % "is_share")
+    assert course("assign", private / "exam.ipynb", "--out", private / "handout") == 0
+    monkeypatch.chdir(private / "handout")
+    assert "breaks this rule: It is a share." in told("return 2", capsys)
+    change(private / "exam.py", "0 <= answer <= 1", "answer == clearance_rate(*given)")
+    assert course("assign", private / "exam.ipynb", "--out", private / "second") == 1
