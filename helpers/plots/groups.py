@@ -25,13 +25,13 @@ def plot_unit_balls(norms: Mapping[str, Norm], *, figure: Figure) -> None:
     for ax, (method, norm) in zip(axes, norms.items(), strict=True):
         _draw_surface(ax, norm, METHOD_COLOURS[method])
         _mark_sharp_places(ax, norm)
-        for unit, name, reach in zip(np.eye(3), ("β₁", "β₂", "β₃"), (2.2, 1.35, 1.25), strict=True):
+        for unit, name, reach in zip(np.eye(3), ("β₁", "β₂", "β₃"), (2.2, 1.35, 1.2), strict=True):
             ax.plot(*np.outer(unit, [1 / norm(*unit), reach]), color="#555555", linewidth=1)
             ax.text(*unit * reach * 1.12, name, ha="center", va="center", fontsize=11)
         ax.view_init(ELEVATION, AZIMUTH)
         ax.set_proj_type("ortho")
-        ax.set_box_aspect((1, 1, 1), zoom=1.3)
-        ax.set(xlim=(-1, 1), ylim=(-0.9, 1.1), zlim=(-0.85, 1.15))
+        ax.set_box_aspect((1, 1, 1), zoom=1.2)
+        ax.set(xlim=(-1, 1), ylim=(-0.9, 1.1), zlim=(-0.75, 1.25))
         ax.set_title(method, loc="center")
         ax.set_axis_off()
 

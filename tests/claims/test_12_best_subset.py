@@ -1,10 +1,13 @@
 """Lesson 12's claims, on the lesson's own code and on seeds that the lesson does not use."""
 
+from types import FunctionType
+
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from sklearn.datasets import load_diabetes
+from sklearn.linear_model import lasso_path
 
 from helpers.datasets import load_prostate
 from helpers.sparsity import best_subsets
@@ -82,6 +85,32 @@ def test_the_search_is_hardest_when_all_columns_matter_and_then_grows_exponentia
 )
 def test_which_method_wins_depends_on_the_truth_and_the_noise(lesson, truth, noise, pairs):
     errors = pd.DataFrame(lesson.contest(lesson.TRUTHS[truth], noise, s) for s in range(100, 160))
-    for better, worse in pairs:
+    for better, worse in [*pairs, (pairs[0][0], "least squares")]:
         lead = errors[worse] - errors[better]
         assert lead.mean() > 3 * lead.sem()
+
+
+def test_on_diabetes_aic_keeps_six_columns_and_bic_five():
+    X, y = load_diabetes(return_X_y=True)
+    fit, n = np.log(best_subsets(X, y).rss), len(y)
+    assert [np.argmin(n * fit + charge * np.arange(11)) for charge in (2, np.log(n))] == [6, 5]
+
+
+def relaxed_candidates(X, y):
+    shrunk = lasso_path(X, y, alphas=30, tol=1e-8, max_iter=100_000)[1].T
+    refitted = np.array([np.linalg.lstsq(X * (beta != 0), y)[0] for beta in shrunk])
+    return np.vstack([shrunk + undone * (refitted - shrunk) for undone in np.linspace(0, 1, 5)])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("noise", "leader", "loser"), [(0.5, "best subset", "Lasso"), (4, "Lasso", "best subset")]
+)
+def test_the_relaxed_lasso_comes_close_to_the_leader(lesson, noise, leader, loser):
+    def candidates(X, y):
+        return lesson.candidates(X, y) | {"relaxed": relaxed_candidates(X, y)}
+
+    contest = FunctionType(lesson.contest.__code__, vars(lesson) | {"candidates": candidates})
+    runs = (contest(lesson.TRUTHS["sparse"], noise, seed) for seed in range(100, 160))
+    means = pd.DataFrame(runs).mean()
+    assert means["relaxed"] - means[leader] < (means[loser] - means[leader]) / 3
