@@ -1,0 +1,486 @@
+"""Lab 6: groups of columns."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy import ndarray
+from numpy.linalg import norm
+from numpy.random import Generator
+from sklearn.decomposition import PCA
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import OneHotEncoder, PolynomialFeatures, StandardScaler
+
+from _groups import (
+    ALL_COLUMNS_FOR_SIZE,
+    ROOT_FORGOTTEN,
+    SIZE_FOR_ROOT,
+    labels,
+    members,
+    shorten,
+)
+from _linear import centre, hand_table, ridge, soft_threshold
+from helpers.homework.drawings import Drawing, labels_of
+from helpers.homework.model import Arguments, Exercise, Mistake
+from helpers.sparsity import GroupLasso
+
+TOLERANCE = 1e-10
+
+
+def _last_step(whiten: bool) -> Any:
+    return PCA(whiten=True) if whiten else StandardScaler()
+
+
+def category_encoder(whiten: bool) -> Pipeline:
+    return make_pipeline(OneHotEncoder(drop="first", sparse_output=False), _last_step(whiten))
+
+
+def curve_encoder(degree: int, whiten: bool) -> Pipeline:
+    powers = PolynomialFeatures(degree, include_bias=False)
+    return make_pipeline(StandardScaler(), powers, _last_step(whiten))
+
+
+def _encoded_category(build: Callable[..., Any], whiten: bool, values: ndarray) -> ndarray:
+    """`check` makes your encoder, and calls its `fit_transform` on a column of these values."""
+    return build(whiten).fit_transform(values[:, None])
+
+
+def _encoded_curve(
+    build: Callable[..., Any], degree: int, whiten: bool, values: ndarray
+) -> ndarray:
+    """`check` makes your encoder, and calls its `fit_transform` on a column of these values."""
+    return build(degree, whiten).fit_transform(values[:, None])
+
+
+def _dummies(values: ndarray) -> ndarray:
+    return 1.0 * (values[:, None] == np.unique(values)[1:])
+
+
+def _powers(values: ndarray, degree: int) -> ndarray:
+    return centre(values)[:, None] ** np.arange(1, degree + 1)
+
+
+def _standard(X: ndarray) -> ndarray:
+    return centre(X) / X.std(axis=0)
+
+
+def _scaled(columns: ndarray, whiten: bool) -> ndarray:
+    white = np.linalg.qr(centre(columns)).Q * np.sqrt(len(columns) - 1)
+    return white if whiten else _standard(columns)
+
+
+def _encoder_rules(
+    wanted: Callable[..., ndarray], count: str, fits: str, plain: str
+) -> dict[str, Any]:
+    """Return the rules for a fact's columns, which are ``wanted(*arguments)`` before scaling."""
+
+    def is_scaled(Z: list[Any], *case: Any) -> bool:
+        spreads = np.var(Z, axis=0), np.var(Z, axis=0, ddof=1)
+        return np.allclose(np.mean(Z, axis=0), 0) and any(np.allclose(each, 1) for each in spreads)
+
+    def is_whitened(Z: list[Any], *case: Any) -> bool:
+        return not case[-2] or np.allclose(np.corrcoef(Z, rowvar=False), np.eye(len(Z[0])))
+
+    def has_the_fits(Z: list[Any], *case: Any) -> bool:
+        columns = _standard(wanted(*case))
+        return np.allclose(Z @ np.linalg.lstsq(Z, columns)[0], columns, atol=1e-6)
+
+    def is_plain(Z: list[Any], *case: Any) -> bool:
+        return case[-2] or np.allclose(_standard(np.array(Z)), _standard(wanted(*case)))
+
+    return {
+        count: lambda Z, *case: np.shape(Z) == wanted(*case).shape,
+        "Each column has mean 0 and variance 1.": is_scaled,
+        "With `whiten`, the columns are uncorrelated.": is_whitened,
+        fits: has_the_fits,
+        plain: is_plain,
+    }
+
+
+@dataclass
+class _Sketch:
+    """Encodes as a pipeline would, in far less time."""
+
+    encode: Callable[[ndarray], ndarray]
+
+    def fit_transform(self, column: ndarray) -> ndarray:
+        return self.encode(column[:, 0])
+
+
+def _category(rng: Generator, size: int) -> Arguments:
+    values = np.r_[np.arange(2 + size), rng.integers(2 + size, size=2 * size)]
+    return bool(rng.integers(2)), rng.permutation(values) + 1
+
+
+CATEGORY_ENCODER = Exercise(
+    category_encoder,
+    _category,
+    probe=_encoded_category,
+    lesson="13",
+    edges={"the category has two values": lambda rng, size: (size > 1, np.array([0, 1, 1, 0, 1]))},
+    rules=_encoder_rules(
+        lambda whiten, values: _dummies(values),
+        "There is one column fewer than the category has values.",
+        "The columns can form the same fits as the category's dummies.",
+        "Without `whiten`, they are the standardised dummies of every value but the first.",
+    ),
+    mistakes=[
+        Mistake(
+            "Your columns are the plain 0/1 dummies. Add the last step, which sets their scale.",
+            lambda whiten: _Sketch(_dummies),
+        ),
+        Mistake(
+            "You standardise also when `whiten` is true. Then the last step must whiten.",
+            lambda whiten: _Sketch(lambda values: _standard(_dummies(values))),
+        ),
+    ],
+)
+
+CURVE_ENCODER = Exercise(
+    curve_encoder,
+    lambda rng, size: (
+        int(rng.integers(2, 3 + size // 2)),
+        bool(rng.integers(2)),
+        rng.permutation(np.arange(12.0))[: 4 + 2 * size],
+    ),
+    probe=_encoded_curve,
+    lesson="13",
+    edges={"the degree is 1": lambda rng, size: (1, size > 1, np.array([0.0, 1, 5]))},
+    rules=_encoder_rules(
+        lambda degree, whiten, values: _powers(values, degree),
+        "There are `degree` columns, so none is a column of ones.",
+        "The columns can form the same fits as the powers from 1 to `degree`.",
+        "The number is standardised first, and without `whiten` so is each of its powers.",
+    ),
+    mistakes=[
+        Mistake(
+            "You take powers of the values as they are. Standardise them first.",
+            lambda degree, whiten: _Sketch(
+                lambda values: _scaled(values[:, None] ** np.arange(1, degree + 1), whiten)
+            ),
+        ),
+        Mistake(
+            "Your columns are the plain powers. Add the last step, which sets their scale.",
+            lambda degree, whiten: _Sketch(lambda values: _powers(_standard(values), degree)),
+        ),
+    ],
+)
+
+
+def _parts(beta: ndarray, groups: ndarray) -> dict[str, ndarray]:
+    return {label: beta[cols] for label, cols in members(groups.tolist()).items()}
+
+
+def facts_in_use(beta: ndarray, groups: ndarray) -> set[str]:
+    return {label for label, part in _parts(beta, groups).items() if part.any()}
+
+
+def _coefficients(rng: Generator, size: int) -> Arguments:
+    groups = np.array(labels(rng, size))
+    beta = rng.choice([-3.0, -1, 0, 2, 4], len(groups))
+    beta[groups == rng.choice(groups)] *= rng.integers(2)
+    return (beta, groups) if beta.any() else _coefficients(rng, size)
+
+
+def _facts_where(hint: str, holds: Callable[[ndarray], object]) -> Mistake:
+    return Mistake(hint, lambda *case: {label for label, b in _parts(*case).items() if holds(b)})
+
+
+_FACTS = np.array(["temp", "temp", "yr", "hum"])
+_ALL_ZERO = {"every coefficient is 0": (np.zeros(4), _FACTS)}
+
+FACTS_IN_USE = Exercise(
+    facts_in_use,
+    _coefficients,
+    example=(np.array([0.0, -2, 0, 1]), _FACTS),
+    lesson="13",
+    edges={
+        **_ALL_ZERO,
+        "a fact's coefficients add up to 0": (np.array([2.0, -2, 0, 1]), _FACTS),
+        "a coefficient is small but not 0": (np.array([0.0, 0, 0.0001, 1]), _FACTS),
+    },
+    mistakes=[
+        _facts_where(
+            "You need all of a fact's coefficients to be non-zero. One is enough.", np.all
+        ),
+        _facts_where("You count only positive coefficients.", lambda b: (b > 0).any()),
+        _facts_where("You add a fact's coefficients, and they can cancel.", np.sum),
+        _facts_where("You list the facts that are dropped.", lambda b: not b.any()),
+    ],
+)
+
+
+def _charged(charge: Callable[[ndarray], Any], beta: ndarray, groups: ndarray) -> float:
+    return sum(map(charge, _parts(beta, groups).values()))
+
+
+def group_penalty(beta: ndarray, groups: ndarray) -> float:
+    return _charged(lambda b: np.sqrt(len(b)) * norm(b), beta, groups)
+
+
+GROUP_PENALTY = Exercise(
+    group_penalty,
+    _coefficients,
+    example=(np.array([3.0, 0, -4, 0, -2]), np.array(list("aaaab"))),
+    lesson="13",
+    edges={**_ALL_ZERO, "there is one group": (np.array([3.0, -4]), _FACTS[:2])},
+    mistakes=[
+        Mistake(ROOT_FORGOTTEN, partial(_charged, norm)),
+        Mistake(SIZE_FOR_ROOT, partial(_charged, lambda b: len(b) * norm(b))),
+        Mistake(
+            "You square each group's length. Without the square, groups can reach zero.",
+            partial(_charged, lambda b: np.sqrt(len(b)) * b @ b),
+        ),
+        Mistake(
+            "You add absolute values within a group. Its length is the L2 norm.",
+            partial(_charged, lambda b: np.sqrt(len(b)) * abs(b).sum()),
+        ),
+        Mistake(
+            "You charge a group once for each of its columns. Loop over `np.unique(groups)`.",
+            partial(_charged, lambda b: len(b) ** 1.5 * norm(b)),
+        ),
+        Mistake(
+            ALL_COLUMNS_FOR_SIZE + " (`len` of a mask counts its False entries too.)",
+            lambda beta, groups: np.sqrt(len(beta)) * _charged(norm, beta, groups),
+        ),
+    ],
+)
+
+
+def _each_group(step: Callable[..., ndarray], z: ndarray, groups: ndarray, lam: float) -> ndarray:
+    beta = np.zeros(len(z))
+    for cols in members(groups.tolist()).values():
+        beta[cols] = step(z[cols], lam * np.sqrt(len(cols)) / 2)
+    return beta
+
+
+def shorten_groups(z: ndarray, groups: ndarray, lam: float) -> ndarray:
+    return _each_group(shorten, z, groups, lam)
+
+
+def _vector_and_penalty(rng: Generator, size: int) -> Arguments:
+    groups = np.array(labels(rng, size))
+    return rng.choice([-6.0, -3, -1, 1, 2, 4], len(groups)), groups, float(rng.integers(1, 6))
+
+
+def _stepping(hint: str, step: Callable[..., ndarray]) -> Mistake:
+    return Mistake(hint, partial(_each_group, step))
+
+
+SHORTEN_GROUPS = Exercise(
+    shorten_groups,
+    _vector_and_penalty,
+    example=(np.array([3.0, 0, -4, 0, 0.25]), np.array(list("aaaab")), 1.0),
+    lesson="13",
+    edges={
+        "a group is all zeros": (np.array([0.0, 0, 3, -2]), _FACTS, 2.0),
+        "λ is 0": (np.array([1.0, 2, 3, -2]), _FACTS, 0.0),
+    },
+    mistakes=[
+        _stepping(ROOT_FORGOTTEN, lambda b, cut: shorten(b, cut / np.sqrt(len(b)))),
+        _stepping(SIZE_FOR_ROOT, lambda b, cut: shorten(b, cut * np.sqrt(len(b)))),
+        _stepping("Your cut is λ√p_l. Halve it.", lambda b, cut: shorten(b, 2 * cut)),
+        _stepping("You move each entry by the cut. Shorten the group as a whole.", soft_threshold),
+        _stepping(
+            "A group shorter than the cut turns round in your answer. It must stop at zero.",
+            lambda b, cut: b * (1 - cut / (norm(b) or 1)),
+        ),
+        _stepping(
+            "Your long groups keep their length. Shorten them by the cut.",
+            lambda b, cut: b * (norm(b) > cut),
+        ),
+        Mistake(
+            ALL_COLUMNS_FOR_SIZE + " (`len` of a mask counts its False entries too.)",
+            lambda z, groups, lam: _each_group(
+                lambda b, cut: shorten(b, lam * np.sqrt(len(z)) / 2), z, groups, lam
+            ),
+        ),
+    ],
+)
+
+
+def _measured_path(
+    measure: Callable[[ndarray], Any], X: ndarray, y: ndarray, groups: ndarray, lams: ndarray
+) -> dict[str, ndarray]:
+    alphas = lams / (2 * len(y))
+    path = [_parts(GroupLasso(groups, a, tol=TOLERANCE).fit(X, y).coef_, groups) for a in alphas]
+    return {label: np.array([measure(parts[label]) for parts in path]) for label in path[0]}
+
+
+def group_length_path(X: ndarray, y: ndarray, groups: ndarray, lams: ndarray) -> dict[str, ndarray]:
+    return _measured_path(norm, X, y, groups, lams)
+
+
+def _table_and_penalties(rng: Generator, size: int) -> Arguments:
+    groups = np.array(labels(rng, 1 + size // 3))
+    lams = rng.permutation(8)[: 2 + size // 4] + 1.0
+    return *hand_table(rng, size, 4 + 3 * size, len(groups)), groups, lams
+
+
+def _path_times(hint: str, factor: Callable[[int], float]) -> Mistake:
+    return Mistake(
+        hint, lambda X, y, groups, lams: group_length_path(X, y, groups, lams * factor(len(y)))
+    )
+
+
+_ONE_COLUMN = np.array([[0.0], [0], [2], [2]]), np.array([5.0, 5, 1, 1]), np.array(["a"])
+
+GROUP_LENGTH_PATH = Exercise(
+    group_length_path,
+    _table_and_penalties,
+    tolerance=5e-3,  # room for any `tol`
+    example=(*_ONE_COLUMN, np.array([20.0, 8, 4])),
+    lesson="13",
+    edges={"there is one λ": (*_ONE_COLUMN, np.array([2.0]))},
+    mistakes=[
+        _path_times("You pass λ as `alpha`. It must be λ/(2n).", lambda n: 2 * n),
+        _path_times("Your `alpha` is λ/n. It must be λ/(2n).", lambda n: 2),
+        Mistake(
+            "You add absolute values within a group. Its length is the L2 norm.",
+            partial(_measured_path, lambda b: abs(b).sum()),
+        ),
+    ],
+)
+
+
+def fit_and_validate(
+    encoder: Any, model: Any, train: Any, y_train: ndarray, cv: Any, y_cv: ndarray
+) -> tuple[float, ndarray]:
+    pipeline = make_pipeline(encoder, model).fit(train, y_train)
+    return np.mean((pipeline.predict(cv) - y_cv) ** 2), model.coef_
+
+
+def _validated(
+    fit: Callable[..., Any], train: ndarray, y_train: ndarray, cv: ndarray, y_cv: ndarray
+) -> Any:
+    """`check` passes StandardScaler() as the encoder and Ridge(alpha=3) as the model."""
+    from sklearn.linear_model import Ridge
+    from sklearn.preprocessing import StandardScaler
+
+    return fit(StandardScaler(), Ridge(alpha=3), train, y_train, cv, y_cv)
+
+
+def _encoded_like(
+    hint: str, like: Callable[[ndarray, ndarray], tuple[ndarray, ndarray]], pooled: bool = False
+) -> Mistake:
+    """Make a mistake that scales the two sets by the rows ``like(train, cv)``."""
+
+    def fit(_: Any, model: Any, train: ndarray, y: ndarray, cv: ndarray, y_cv: ndarray) -> Any:
+        train, cv = (
+            (rows - seen.mean(axis=0)) / seen.std(axis=0)
+            for rows, seen in zip((train, cv), like(train, cv), strict=True)
+        )
+        X, y = (np.r_[train, cv], np.r_[y, y_cv]) if pooled else (train, y)
+        intercept, beta = ridge(X, y, model.alpha)
+        return np.mean((intercept + cv @ beta - y_cv) ** 2), beta
+
+    return Mistake(hint, fit)
+
+
+def _two_sets(rng: Generator, size: int) -> Arguments:
+    return *hand_table(rng, size, 3 * size + 1, 1 + size), *hand_table(
+        rng, size, 3 * size, 1 + size
+    )
+
+
+FIT_AND_VALIDATE = Exercise(
+    fit_and_validate,
+    _two_sets,
+    probe=_validated,
+    lesson="13",
+    edges={"there is one column": (*_ONE_COLUMN[:2], np.array([[1.0], [5]]), np.array([2.0, 0]))},
+    mistakes=[
+        _encoded_like(
+            "That is a leak: your encoder has seen the validation rows. "
+            "Fit it on the training rows alone.",
+            lambda train, cv: (np.r_[train, cv], np.r_[train, cv]),
+        ),
+        _encoded_like(
+            "That is a leak: the encoder and the model are fitted on the validation rows too.",
+            lambda train, cv: (np.r_[train, cv], np.r_[train, cv]),
+            pooled=True,
+        ),
+        _encoded_like(
+            "You fit the encoder again on the validation rows, so their columns mean something "
+            "else. Only transform them, as a pipeline's `predict` does.",
+            lambda train, cv: (train, cv),
+        ),
+        Mistake(
+            "That is the training error. Predict for the validation rows.",
+            lambda encoder, model, train, y, *_: fit_and_validate(encoder, model, *(train, y) * 2),
+        ),
+    ],
+)
+
+
+def _least_by_count(counts: ndarray, errors: ndarray) -> tuple[ndarray, list[float]]:
+    return np.unique(counts), [errors[counts == count].min() for count in np.unique(counts)]
+
+
+def draw_error_by_facts(ax: Axes, counts: ndarray, errors: ndarray, label: str) -> None:
+    ax.plot(*_least_by_count(counts, errors), "o-", label=label)
+    ax.set(xlabel="facts in use", ylabel="validation error")
+    ax.legend()
+
+
+def _drawn_errors(
+    draw: Callable[..., Any], counts: ndarray, errors: ndarray, label: str
+) -> Drawing:
+    """`check` calls your function on new axes, and reads what it drew."""
+    from helpers.homework.drawings import drawn_by
+
+    return drawn_by(lambda ax: draw(ax, counts, errors, label))
+
+
+def _counts_and_errors(rng: Generator, size: int) -> Arguments:
+    counts = rng.permutation(np.r_[np.arange(1 + size), rng.integers(1 + size, size=1 + size)] + 1)
+    return counts, rng.permutation(20)[: len(counts)] + 1.0, str(rng.choice(["Lasso", "groups"]))
+
+
+def _labels_of_least(drawing: Drawing, counts: ndarray, errors: ndarray, label: str) -> list[str]:
+    distinct = sorted(set(counts))
+    return labels_of(drawing, distinct, [min(errors[counts == count]) for count in distinct])
+
+
+DRAW_ERROR_BY_FACTS = Exercise(
+    draw_error_by_facts,
+    _counts_and_errors,
+    probe=_drawn_errors,
+    lesson="13",
+    edges={"a count does not occur": (np.array([0, 2, 2]), np.array([9.0, 4, 5]), "Lasso")},
+    rules={
+        "One line has a point for each distinct count, in order, at that count's least error.": (
+            _labels_of_least
+        ),
+        "That line has the given label, and a legend shows it.": (
+            lambda drawing, *case: (
+                case[2] in set(_labels_of_least(drawing, *case)) & set(drawing["legend"])
+            )
+        ),
+        "Both axes have a label.": lambda drawing, *_: drawing["xlabel"] and drawing["ylabel"],
+    },
+    mistakes=[
+        Mistake(
+            "You draw every model. Keep only the least error for each count.",
+            lambda ax, counts, errors, label: ax.plot(counts, errors, label=label),
+        ),
+        Mistake(
+            "Your line has no name. Pass `label=label` to `ax.plot`.",
+            lambda ax, counts, errors, label: ax.plot(*_least_by_count(counts, errors)),
+        ),
+    ],
+)
+
+EXERCISES = [
+    CATEGORY_ENCODER,
+    CURVE_ENCODER,
+    FACTS_IN_USE,
+    GROUP_PENALTY,
+    SHORTEN_GROUPS,
+    GROUP_LENGTH_PATH,
+    FIT_AND_VALIDATE,
+    DRAW_ERROR_BY_FACTS,
+]
