@@ -29,15 +29,22 @@ def fetch_mathjax(folder: Path) -> None:
             package.extract(package.getmember(member).replace(name=name), folder, filter="data")
 
 
-def main() -> int:
+def build(site: Path, *options: str) -> int:
+    """Build into the folder `site`, with any further Sphinx options, and return the exit status."""
     fetch_mathjax(BUILD / "mathjax")
+    usual = ["--fresh-env", "--quiet", "--conf-dir", str(ROOT / "docs")]
+    cache = ["--doctree-dir", str(site.with_name("doctrees"))]
+    return build_main([*usual, *cache, *options, str(ROOT), str(site)])
+
+
+def main() -> int:
     site = BUILD / "site"
     shutil.rmtree(site, ignore_errors=True)
-    options = ["--fail-on-warning", "--fresh-env", "--quiet", "--conf-dir", str(ROOT / "docs")]
-    status = build_main([*options, "--doctree-dir", str(BUILD / "doctrees"), str(ROOT), str(site)])
+    status = build(site, "--fail-on-warning")
     if status == 0:
         shutil.copy(site / "README.html", site / "index.html")
-        print(f"Open {site / 'index.html'}")
+        # Opened as a file, the search page may not fetch other pages for its excerpts.
+        print(f'To read it: python -m http.server --bind 127.0.0.1 --directory "{site}"')
     return status
 
 

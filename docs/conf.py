@@ -1,7 +1,9 @@
 """Sphinx settings. The source is the whole clone, so links work here as they do in the files."""
 
+import re
 from pathlib import Path
 
+from docutils import nodes
 from sphinx.application import Sphinx
 
 project = html_title = "Judging Models"
@@ -17,6 +19,7 @@ include_patterns = [
     "docs/*.md",
     "docs/*.rst",
     "notebooks/*.ipynb",
+    "notebooks/labs/*.ipynb",
     "notebooks/homework/*.ipynb",
 ]
 
@@ -39,10 +42,13 @@ html_theme_options = {
     "use_fullscreen_button": False,
     "navbar_persistent": [],
 }
-html_copy_source = html_show_search_summary = False
-html_static_path = ["../build/mathjax", "site.css"]
+html_copy_source = html_use_index = html_domain_indices = False
+html_static_path = ["../build/mathjax", "site.css", "site.js"]
 html_css_files = ["site.css"]
+html_js_files = ["site.js"]
 mathjax_path = "tex-svg-full.js"  # one file with every glyph in it: no CDN and no web fonts
+
+STILL_PICTURE = "This is a still picture. To use its controls, run the notebook in Jupyter."
 
 
 def _add_contents(_app: Sphinx, name: str, source: list[str]) -> None:
@@ -51,5 +57,13 @@ def _add_contents(_app: Sphinx, name: str, source: list[str]) -> None:
         source[0] += "\n" + Path(__file__).with_name("contents.txt").read_text(encoding="utf-8")
 
 
+def _mark_still_pictures(_app: Sphinx, page: nodes.document) -> None:
+    """Say so under each figure that has sliders in Jupyter and none here."""
+    for cell in page.findall(nodes.container):
+        if "cell" in cell["classes"] and re.search(r"^\s*explore\(", cell.astext(), re.MULTILINE):
+            cell += nodes.paragraph(text=STILL_PICTURE, classes=["still-picture"])
+
+
 def setup(app: Sphinx) -> None:
     app.connect("source-read", _add_contents)
+    app.connect("doctree-read", _mark_still_pictures)
