@@ -5,10 +5,10 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from _scores import COSTS_SWAPPED, STRICT, close_scores, scored_rows, tied_scores, wide_scores
 from numpy import array, ndarray
 from numpy.random import Generator
 
+from _scores import COSTS_SWAPPED, STRICT, close_scores, scored_rows, tied_scores, wide_scores
 from helpers.homework.model import Arguments, Exercise, Mistake
 
 Pair = tuple[float, float]
@@ -251,7 +251,7 @@ def _combining(combine: Callable[..., float]) -> Callable[..., float]:
 
 def _only(keep: Callable[..., ndarray]) -> Callable[..., float]:
     """Return an answer to which only the cases in ``keep(p, cuts)`` add anything."""
-    return lambda y, p, cuts: calibration_gap(np.where(keep(p, cuts), y, p), p, cuts)
+    return lambda y, p, cuts: calibration_gap(p + keep(p, cuts) * (y - p), p, cuts)
 
 
 def _gap_from_middles(y: ndarray, p: ndarray, cuts: list[float]) -> float:
