@@ -59,6 +59,7 @@ def choose_threshold(
 
     Give `precision`, or `recall`, or both costs. With none of them the goal is the best F1.
     Rows with equal scores are flagged together. Of equally good choices, it flags the fewest.
+    A target that no threshold meets raises a `ValueError` that names the best reachable value.
 
     Parameters
     ----------
@@ -82,19 +83,13 @@ def choose_threshold(
         For a target, the threshold is the lowest flagged score. For F1 or cost it lies midway
         between that score and the next below, or is ``inf`` (flag nothing) or ``-inf`` (flag all).
 
-    Raises
-    ------
-    ValueError
-        If no threshold meets the target. The message names the best reachable value.
-
     Examples
     --------
     >>> choose_threshold([0, 0, 1, 0, 1], [0.1, 0.2, 0.4, 0.6, 0.9], recall=1.0)
     ThresholdChoice(threshold=0.4, tp=2, fp=1, fn=0, tn=2)
     """
     _check_goal(precision, recall, cost_fp, cost_fn, confidence)
-    if confidence is not None:
-        confidence = share("confidence", confidence)
+    confidence = None if confidence is None else share("confidence", confidence)
     same_length(y_true=y_true, scores=scores)
     is_positive = binary_labels("y_true", y_true, pos_label)
     if np.ndim(scores) == 2:
@@ -163,8 +158,7 @@ def _require(
     if passing.any():
         return passing
     # Search the four-decimal targets, so that the value named succeeds when it is typed back.
-    steps = 10_000
-    best = bisect_left(range(1, steps), True, key=lambda k: not meets(k / steps).any()) / steps
+    best = bisect_left(range(1, 10_000), True, key=lambda k: not meets(k / 10_000).any()) / 10_000
     reachable = f"The best reachable {name} is {best or 'below 0.0001'}"
     if confidence is None:
         raise ValueError(f"No threshold reaches {name}={target}. {reachable}.")

@@ -3,24 +3,18 @@
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgba
+from matplotlib.colors import to_rgba_array
 from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
-from helpers.plots.style import MODEL, MUTED, NEGATIVE, OTHERS, POSITIVE, TRUTH, new_axes
-
-PRECISION, RECALL = OTHERS[1], OTHERS[2]
+from helpers.plots.style import MODEL, MUTED, NEGATIVE, POSITIVE, TRUTH, new_axes
 
 
 def plot_confusion(tp: int, fp: int, fn: int, tn: int, *, ax: Axes | None = None) -> Axes:
     """Draw the four counts in scikit-learn's layout, with the two kinds of mistake darker."""
     ax = new_axes(ax)
-    pale, dark = 0.15, 0.6
-    colours = [
-        [to_rgba(NEGATIVE, pale), to_rgba(NEGATIVE, dark)],
-        [to_rgba(POSITIVE, dark), to_rgba(POSITIVE, pale)],
-    ]
-    ax.imshow(colours, interpolation="nearest")
+    shades = to_rgba_array([NEGATIVE, NEGATIVE, POSITIVE, POSITIVE], [0.15, 0.6, 0.6, 0.15])
+    ax.imshow(shades.reshape(2, 2, 4), interpolation="nearest")
     cells = {"TN": (0, 0, tn), "FP": (1, 0, fp), "FN": (0, 1, fn), "TP": (1, 1, tp)}
     for name, (column, row, count) in cells.items():
         ax.text(column, row, f"{name}\n{count}", ha="center", va="center", fontsize=13)
@@ -75,15 +69,18 @@ def plot_scores(
 def plot_trade_off(rates: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Draw the columns `precision`, `recall` and `F1` against the thresholds in the index."""
     ax = new_axes(ax)
-    rates = rates.sort_index()
-    looks = {"precision": (PRECISION, 1.5), "recall": (RECALL, 1.5), "F1": (MODEL, 2.5)}
-    for name, (colour, width) in looks.items():
-        # A threshold between two scores flags the same rows as the higher of them.
-        ax.step(rates.index, rates[name], where="pre", color=colour, linewidth=width, label=name)
-    best = (rates["F1"].idxmax(), rates["F1"].max())
-    ax.plot(*best, "o", color=MODEL, ms=14, mfc="none", mew=2, label="best F1")
-    ax.set(xlabel="threshold $t$", ylabel="value on the validation rows")
-    ax.set(xlim=(-0.01, 1), ylim=(0, 1.03))
+    rates.sort_index().plot(y=["F1", "precision", "recall"], drawstyle="steps-pre", ax=ax)
+    ax.plot(
+        rates["F1"].idxmax(),
+        rates["F1"].max(),
+        "o",
+        color=MODEL,
+        ms=14,
+        mfc="none",
+        mew=2,
+        label="best F1",
+    )
+    ax.set(xlabel="threshold $t$", ylabel="value on the validation rows", ylim=(0, 1.03))
     ax.legend(loc="lower center", ncols=4)
     return ax
 
@@ -91,12 +88,11 @@ def plot_trade_off(rates: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
 def plot_gains(gains: dict[str, ArrayLike], *, ax: Axes | None = None) -> Axes:
     """Draw each case's gains in F1 as a strip of points, with their mean."""
     ax = new_axes(ax)
-    rng = np.random.default_rng(0)
-    values = [np.asarray(case) for case in gains.values()]
-    rows = np.arange(len(values))
-    heights = [row + rng.uniform(-0.22, 0.22, len(case)) for row, case in enumerate(values)]
-    ax.scatter(np.concatenate(values), np.concatenate(heights), 14, MUTED, lw=0, label="one split")
-    ax.plot([case.mean() for case in values], rows, "D", color=MODEL, ms=9, label="mean")
+    table = pd.DataFrame(gains)
+    rows = np.arange(len(gains))
+    heights = rows + np.random.default_rng(0).uniform(-0.22, 0.22, table.shape)
+    ax.scatter(table, heights, 14, MUTED, lw=0, label="one split")
+    ax.plot(table.mean(), rows, "D", color=MODEL, ms=9, label="mean")
     ax.axvline(0, color=TRUTH, linewidth=1)
     ax.set_yticks(rows, list(gains))
     ax.set(xlabel="F1 at the tuned threshold minus F1 at 0.5", ylim=(len(rows) - 0.4, -0.5))

@@ -24,10 +24,9 @@ def plot_roc_and_precision(
         (right, recall, precision, [prevalence, prevalence], ("recall", "precision")),
     ]
     for ax, x, y, guessing, (x_label, y_label) in panels:
-        x, y = np.asarray(x), np.asarray(y)
         ax.plot(x, y, color=MODEL, label="the score")
         ax.plot([0, 1], guessing, ":", color=MUTED, label="guessing")
-        ax.plot(x[marked], y[marked], "o", color=TRUTH, ms=7, label="one threshold")
+        ax.plot(*np.c_[x, y][marked], "o", color=TRUTH, ms=7, label="one threshold")
         ax.set(xlabel=x_label, ylabel=y_label, xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
         ax.set(xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
     left.legend(loc="lower right")
@@ -38,12 +37,8 @@ def plot_ranking(y: ArrayLike, scores: ArrayLike, *, ax: Axes | None = None) -> 
     """Draw a few rows on a line of scores, as the positives and negatives that they are."""
     ax = new_axes(ax)
     y, scores = np.asarray(y), np.asarray(scores)
-    for label, name, colour, marker in [
-        (1, "positive", POSITIVE, "o"),
-        (0, "negative", NEGATIVE, "s"),
-    ]:
-        chosen = scores[y == label]
-        ax.scatter(chosen, np.zeros(len(chosen)), 130, colour, marker=marker, label=name)
+    ax.plot(scores[y == 1], 0 * scores[y == 1], "o", color=POSITIVE, ms=11, label="positive")
+    ax.plot(scores[y == 0], 0 * scores[y == 0], "s", color=NEGATIVE, ms=11, label="negative")
     ax.set(xlabel="score $s(x)$", xticks=scores, yticks=[], ylim=(-0.5, 1.2))
     ax.spines["left"].set_visible(False)
     ax.grid(visible=False)
@@ -55,12 +50,11 @@ def plot_true_rates(
     rates: dict[str, ArrayLike], target: float, *, name: str, figure: Figure
 ) -> Figure:
     """Draw, for each way of choosing, a histogram of the true rates that its thresholds had."""
-    values = {case: np.asarray(rate) for case, rate in rates.items()}
     step = 0.005  # the target is a bin's edge, so no bar holds both hits and misses
-    steps_below = np.ceil((target - min(rate.min() for rate in values.values())) / step)
+    steps_below = np.ceil((target - min(map(np.min, rates.values()))) / step)
     edges = target + step * np.arange(-steps_below, round((1 - target) / step) + 1)
-    axes = figure.subplots(len(values), sharex=True, sharey=True, squeeze=False)[:, 0]
-    for ax, (case, rate) in zip(axes, values.items(), strict=True):
+    axes = figure.subplots(len(rates), sharex=True, sharey=True, squeeze=False)[:, 0]
+    for ax, (case, rate) in zip(axes, rates.items(), strict=True):
         colours = np.where(edges[:-1] < target, MUTED, MODEL)
         counts = np.histogram(rate, edges)[0]
         ax.bar(edges[:-1], counts, 0.9 * step, align="edge", color=colours)

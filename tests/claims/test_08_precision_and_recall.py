@@ -6,6 +6,7 @@ import pytest
 from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
 
 from helpers.datasets import load_thyroid
+from helpers.thresholds import choose_threshold
 from support.notebooks import definitions
 
 lesson = definitions("08")
@@ -48,3 +49,19 @@ def test_screening_on_one_blood_test_loses_on_accuracy_to_always_no(tt4_alone):
 
 def test_the_trap_all_but_disappears_with_all_the_columns():
     assert repeat(load_thyroid().columns.drop("diagnosis"), 30)["trapped"].mean() < 0.15
+
+
+def test_f1_punishes_a_further_miss_twice_as_much_as_a_further_false_alarm():
+    def f1(tp, fp, fn):
+        return lesson.f1(np.repeat([1, 0, 1], [tp, fp, fn]), np.repeat([1, 1, 0], [tp, fp, fn]))
+
+    losses = [f1(16, 1, 17) - f1(*counts) for counts in [(16, 2, 17), (15, 1, 18)]]
+    assert losses == pytest.approx([0.013, 0.028], abs=0.0005)
+
+
+@pytest.mark.parametrize("rarity", [2, 5, 20])
+def test_on_true_probabilities_the_best_threshold_is_half_the_best_f1(rarity):
+    rng = np.random.default_rng(rarity)
+    q = rng.beta(0.5, rarity, 200_000)
+    choice = choose_threshold(rng.random(len(q)) < q, q)
+    assert choice.threshold == pytest.approx(choice.f1 / 2, abs=0.025)

@@ -57,3 +57,10 @@ def test_separate_tests_make_false_promises_and_the_helper_does_not():
     pools = np.random.default_rng(1).random((300, 1000)) < 0.89
     assert np.mean([lesson.passes_some_test(pool) for pool in pools]) > 0.08
     assert np.mean([lesson.helper_promises(pool) for pool in pools]) <= 0.05
+
+
+def test_the_helper_applies_the_lessons_rule_for_recall():
+    for seed in range(10):
+        y, scores = lesson.make_scores(2000, 0.05, seed)
+        choice = choose_threshold(y, scores, recall=0.9, confidence=0.95)
+        assert choice.tp == lesson.positives_to_keep(y.sum(), 0.9, 0.95)

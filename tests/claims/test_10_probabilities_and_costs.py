@@ -10,6 +10,7 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 from helpers.datasets import load_spam
 from helpers.thresholds import choose_threshold
+from support.homework import EXERCISES
 from support.notebooks import definitions
 
 lesson = definitions("10")
@@ -62,6 +63,7 @@ def out_of_fold(counts, y, folds):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_the_threshold_from_costs_makes_more_mistakes_on_mail_and_costs_less(spam, seed):
     counts, y, clusters = spam
@@ -90,3 +92,12 @@ def test_the_model_is_the_one_that_lesson_07_chose():
     assert repr(lesson.FINAL) == repr(chosen.IMPROVED)
     text = "Earn $$$$ NOW!!! Café, 50% off"
     assert lesson.words_and_marks(text) == chosen.words_and_marks(text)
+
+
+@pytest.mark.parametrize("kept_of_each_class", [(1, 0.1), (0.2, 1)])
+def test_the_formula_for_another_prevalence_restores_calibration(kept_of_each_class):
+    kept = np.random.default_rng(1).random(len(Y_NEW)) < np.take(kept_of_each_class, Y_NEW)
+    y, q = Y_NEW[kept], Q_NEW[kept]
+    corrected = EXERCISES["at_new_prevalence"].reference(q, Y_NEW.mean(), y.mean())
+    assert lesson.fit_platt(logit(corrected), y) == pytest.approx((1, 0), abs=0.1)
+    assert abs(q.mean() - y.mean()) > 0.1
