@@ -33,8 +33,8 @@ def set_up_code(source: str) -> str:
 def with_set_up(notebook: bytes, code: str) -> bytes:
     """Return the notebook with `code` in a new first cell."""
     content = json.loads(notebook)
-    cell = {"cell_type": "code", "execution_count": None, "id": "set-up", "metadata": {}}
-    content["cells"].insert(0, cell | {"outputs": [], "source": code.splitlines(keepends=True)})
+    unrun = {"cell_type": "code", "execution_count": None, "id": "set-up", "source": code}
+    content["cells"].insert(0, {**unrun, "metadata": {}, "outputs": []})
     return (json.dumps(content, indent=1, ensure_ascii=False) + "\n").encode()
 
 

@@ -78,7 +78,7 @@ def text_faults(figure: Figure) -> list[str]:
     faults = [
         f"{words!r} leaves the canvas"
         for words, outline in texts
-        if figure.bbox.count_contains(outline.vertices) < len(outline.vertices)
+        if figure.bbox.count_contains(outline.vertices) < len(outline)
     ]
     return faults + [
         f"{first!r} overlaps {second!r}"
@@ -111,4 +111,4 @@ def _outline(text: Text, renderer: RendererBase) -> Path:
         level = Text.get_window_extent(unturned, renderer)
     size = (max(length - 2 * SLACK, 1) for length in level.size)
     centred = Affine2D().translate(-0.5, -0.5).scale(*size).rotate_deg(angle)
-    return Path.unit_rectangle().transformed(centred.translate(*(box.min + box.size / 2)))
+    return Path.unit_rectangle().transformed(centred.translate(*box.get_points().mean(axis=0)))

@@ -1,3 +1,4 @@
+import csv
 import json
 import os
 import subprocess
@@ -8,7 +9,9 @@ import pytest
 
 from course import start
 from course.cli import main
+from course.colab import set_up_code, with_set_up
 from course.copies import RECORD, update_copies
+from course.notebooks import DELIMITER
 from support.notebooks import HOMEWORK, LESSONS, NOTEBOOKS, ROOT
 
 
@@ -161,6 +164,21 @@ def test_colab_copies_are_the_originals_below_one_set_up_cell(source, for_pip, t
     assert comment.startswith("#") and libraries.startswith("%pip install")
     assert [word for word in libraries.split() if "=" in word] == ['"scikit-learn>=1.9"']
     assert course == f'%pip install --quiet --no-deps "{for_pip}"'
+
+
+@pytest.mark.slow
+def test_a_notebook_from_colab_is_graded_as_any_other(tmp_path):
+    master = (NOTEBOOKS / "solutions" / "hw1_choosing_a_model.ipynb").read_text(encoding="utf-8")
+    solved = DELIMITER.sub("", master).encode()
+    code = set_up_code(f"{tmp_path.as_posix()}/absent.whl")
+    (handed_in := tmp_path / "in").mkdir()
+    (handed_in / "local.ipynb").write_bytes(solved)
+    (handed_in / "colab.ipynb").write_bytes(with_set_up(solved, code))
+    assert main(["grade", "hw1", str(handed_in), "--out", str(tmp_path / "out"), "--trust"]) == 0
+    lines = (tmp_path / "out" / "grades.csv").read_text(encoding="utf-8-sig").splitlines()
+    colab, local = csv.DictReader(line.replace("colab", "local") for line in lines)
+    assert colab == local
+    assert colab["status"] == "graded" and float(colab["clipped_errors"]) > 0
 
 
 @pytest.mark.parametrize("source", ["", "course", "git@example.org:a.git", "$HOME/a.whl", "//["])

@@ -74,9 +74,8 @@ def _axes(ax: Axes) -> Iterator[str]:
     if (legend := ax.get_legend()) is not None:
         yield _legend(legend)
     bars = [patch for patch in ax.patches if isinstance(patch, Rectangle)]
-    for artist in (*ax.lines, *ax.collections, *ax.patches, *ax.images, *ax.texts):
-        if not isinstance(artist, Rectangle):
-            yield f"  {_series(artist)}; {_colours(artist)}"
+    drawn: list = [*ax.lines, *ax.collections, *ax.patches, *ax.images, *ax.texts]
+    yield from (f"  {_series(a)}; {_colours(a)}" for a in drawn if not isinstance(a, Rectangle))
     if bars:
         x, y, width, height = map(summarise, np.transpose([bar.get_bbox().bounds for bar in bars]))
         yield f"  bars: x {x}; y {y}; width {width}; height {height}; {_colours(*bars)}"

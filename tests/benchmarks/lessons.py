@@ -13,9 +13,10 @@ from nbformat.v4 import new_code_cell
 
 from helpers.paths import course_folder
 
-PEAK_MEMORY = """\
+USAGE = """\
 import resource
-print(f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB", end="")  # on Linux
+usage = resource.getrusage(resource.RUSAGE_SELF)  # Linux gives the memory in kB
+print(f"{usage.ru_utime + usage.ru_stime:.0f} CPU s, {usage.ru_maxrss / 1024:.0f} MB", end="")
 """
 REDRAW = """\
 import gc, statistics, timeit
@@ -30,7 +31,7 @@ for explorer in [thing for thing in gc.get_objects() if type(thing) is Explorer]
 def measure(path: Path) -> str:
     notebook = nbformat.read(path, as_version=4)
     lesson_cells = len(notebook.cells)
-    notebook.cells.append(new_code_cell(PEAK_MEMORY + REDRAW))
+    notebook.cells.append(new_code_cell(USAGE + REDRAW))
     client = NotebookClient(notebook, extra_arguments=["--log-level=ERROR"], coalesce_streams=True)
     start = time.perf_counter()
     with client.setup_kernel(cwd=str(path.parent)):
