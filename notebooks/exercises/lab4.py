@@ -166,8 +166,9 @@ def _table_and_folds(rng: Generator, size: int) -> Arguments:
     n = 4 * k + int(rng.integers(2 * size))
     order = rng.permutation(n)
     folds, y = order % k, (order // k % 3 == 0).astype(int)  # each fold holds both classes
-    values = rng.permuted(np.tile(np.arange(n), (columns, 1)), axis=1).T + n * y[:, None]
-    return (values * rng.choice([1, 2, 10], columns)).astype(float), y, folds
+    values = rng.permuted(np.tile(np.arange(n), (columns, 1)), axis=1).T + 3 * y[:, None]
+    # Moderate values, so that a fit that forgets to scale still converges and can be recognised.
+    return (values - n // 2) * rng.choice([0.125, 0.5], columns), y, folds
 
 
 def _two_scalers(X: ndarray, y: ndarray, X_new: ndarray) -> ndarray:

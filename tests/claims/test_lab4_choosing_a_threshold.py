@@ -102,3 +102,8 @@ def test_a_scaler_fitted_on_all_the_rows_is_called_leakage():
         return out_of_fold(LogisticRegression(), StandardScaler().fit_transform(X), y, folds)
 
     assert verdict("customer_scores", leaky).cause.startswith("This is leakage: the scaler")
+
+
+def test_a_forgotten_scaler_is_named():
+    result = verdict("customer_scores", lambda *given: out_of_fold(LogisticRegression(), *given))
+    assert result.cause.startswith("The columns are not scaled.")
