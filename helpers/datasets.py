@@ -1,14 +1,16 @@
 """The tables that the lessons use. `data/README.md` gives each one's origin and terms."""
 
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from helpers.paths import course_folder
 
 
-def _read_table(name: str, separator: str = ",") -> pd.DataFrame:
-    return pd.read_csv(course_folder("data") / name, sep=separator)
+def _read_table(name: str, **options: Any) -> pd.DataFrame:
+    # No table has missing values, and a mail's subject may well be empty, or "NA".
+    return pd.read_csv(course_folder("data") / name, keep_default_na=False, **options)
 
 
 def load_auto_mpg() -> pd.DataFrame:
@@ -22,34 +24,22 @@ def load_motorcycle() -> pd.DataFrame:
 
 
 def load_birth_weight() -> pd.DataFrame:
-    """Return 189 births: facts about the mother, and the baby's weight, `bwt`, in grams.
-
-    The source's column `low` is left out. It is `bwt < 2500`, so it would give the answer away.
-    """
-    return _read_table("birthwt.csv").drop(columns="low")
+    """Return 189 births: facts about the mother, and the baby's weight, `bwt`, in grams."""
+    return _read_table("birthwt.csv").drop(columns="low")  # it is bwt < 2500: the answer
 
 
 def load_prostate() -> pd.DataFrame:
-    """Return 97 patients: eight standardised measurements and the log of PSA, `lpsa`.
-
-    `train` marks the 67 training rows of *The Elements of Statistical Learning*.
-    """
+    """Return 97 patients with the log of PSA, `lpsa`. `train` marks a well-known 67/30 split."""
     return _read_table("prostate.csv")
 
 
 def load_thyroid() -> pd.DataFrame:
-    """Return 7,200 patients with pre-scaled lab values and a `diagnosis`.
-
-    1 is the rare class, whose lab values read as hypothyroid; 2 is a milder form; 3 is normal.
-    """
+    """Return 7,200 patients' lab values and `diagnosis`: 1 hypothyroid, 2 milder, 3 normal."""
     return _read_table("thyroid.csv")
 
 
 def load_splice() -> pd.DataFrame:
-    """Return 3,190 DNA `sequence`s of 60 bases and the kind of `junction` at their middle.
-
-    Some rows are duplicates, and a few hold letters other than A, C, G and T.
-    """
+    """Return 3,190 DNA `sequence`s of 60 bases and the kind of `junction` at their middle."""
     return _read_table("splice.csv")
 
 
@@ -65,7 +55,7 @@ def load_concrete() -> pd.DataFrame:
 
 def load_bank_calls() -> pd.DataFrame:
     """Return 4,119 sales calls of a bank, and `y`: "yes" if the customer opened a deposit."""
-    return _read_table("bank_calls.csv", separator=";")
+    return _read_table("bank_calls.csv", sep=";")
 
 
 def load_bike_days() -> pd.DataFrame:
@@ -75,34 +65,21 @@ def load_bike_days() -> pd.DataFrame:
 
 def load_sms() -> pd.DataFrame:
     """Return 5,574 text messages, with numbers to call and links masked, and `is_spam`."""
-    return pd.read_csv(course_folder("data") / "sms.csv", keep_default_na=False)
+    return _read_table("sms.csv")
 
 
 def load_spam() -> pd.DataFrame:
     """Return the 6,046 mails of the SpamAssassin public corpus, in order of arrival.
 
-    Returns
-    -------
-    pandas.DataFrame
-        Indexed by ``id``, the mail's folder and number in the corpus, with these columns.
-
-        - ``subject``, ``text``: plain text, with addresses and phone numbers masked.
-        - ``is_spam``: 1 for spam, 0 for good mail.
-        - ``received``: when it arrived, in UTC.
-        - ``cluster``: a number shared by near-copies.
-        - ``split``: "train", "validation" or "test". A cluster is never divided.
-        - ``source``: "mailing list", "news feed" or "direct".
+    It has `subject` and `text` (masked), `is_spam`, `received` (UTC), `cluster` (a number shared by
+    near-copies), `split` ("train", "validation" or "test") and `source`. Its index is `id`.
     """
-    # An empty subject, or the subject "NA", is text and not a missing value.
-    mail = pd.read_csv(course_folder("data") / "spam.csv.gz", index_col="id", keep_default_na=False)
+    mail = _read_table("spam.csv.gz", index_col="id")
     return mail.assign(received=pd.to_datetime(mail["received"], utc=True).dt.as_unit("s"))
 
 
 def load_spam_error_kinds() -> pd.Series:
-    """Return the kind of each mail that lesson 07's baseline gets wrong, indexed by ``id``.
-
-    The kinds are model-labelled: a language model read the start of each mail.
-    """
+    """Return the model-labelled kind of each mail that lesson 07's baseline gets wrong, by `id`."""
     return _read_table("spam_error_kinds.csv").set_index("id")["kind"]
 
 

@@ -78,20 +78,7 @@ def _require_text(text: object) -> None:
 
 
 def words(text: str) -> list[str]:
-    """Split `text` into lower-case words, in any script.
-
-    A word is a run of letters and digits, with their accents. Chinese, Japanese and Thai put no
-    spaces between words, so there every pair of neighbouring characters counts as one.
-
-    Parameters
-    ----------
-    text : str
-        The text to split.
-
-    Returns
-    -------
-    list of str
-        The words in order, with repeats. Use it as ``CountVectorizer(analyzer=words)``.
+    """Return the lower-case words of `text`, in any script, in order and with repeats.
 
     Examples
     --------
@@ -129,13 +116,7 @@ def preview(text: str, width: int = 200) -> str:
 
     Links become ``[link]``, other host names are broken as in ``example[.]com``, control characters
     go, and dollar signs and backslashes become wide ones that are not taken for a formula.
-
-    Parameters
-    ----------
-    text : str
-        Text from a stranger.
-    width : int, default 200
-        The most characters to return. A text that was cut ends in "…".
+    A text of over `width` characters is cut to that length, and ends in "…".
     """
     _require_text(text)
     if width < 1:

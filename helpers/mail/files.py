@@ -140,11 +140,8 @@ def _starts_message(line: bytes, following: bytes) -> bool:
     """
     if not line.startswith(b"From "):
         return False
-    return bool(ENVELOPE.match(line) or (len(line.split()) <= 2 and _is_first_header(following)))
-
-
-def _is_first_header(line: bytes) -> bool:
-    return bool(MAIL_HEADER.match(line) or re.match(rb"(?:Date|X-[\w-]+):", line))
+    is_header = MAIL_HEADER.match(following) or re.match(rb"(?:Date|X-[\w-]+):", following)
+    return bool(ENVELOPE.match(line) or (len(line.split()) <= 2 and is_header))
 
 
 def _split_mbox(lines: Iterator[bytes]) -> Iterator[bytes]:

@@ -72,7 +72,9 @@ def _subject(message: Message, is_unicode: bool) -> str:
     value = next((value for name, value in message.raw_items() if name.lower() == "subject"), "")
     raw = re.sub(rb"\r?\n", b"", value.encode("ascii", "surrogateescape"))
     # Bare bytes in a header have no label of their own, so they borrow the body's.
-    labels = (part.get_content_charset() for part in _first_parts(message))
+    parts = list(message.walk())
+    body = next((i for i, part in enumerate(parts) if not part.is_multipart()), 0)
+    labels = (part.get_content_charset() for part in parts[: body + 1])
     bare_label = None if is_unicode else next((x for x in labels if x and x != "us-ascii"), None)
 
     pieces: list[tuple[str | None, bytes]] = []
@@ -93,19 +95,6 @@ def _subject(message: Message, is_unicode: bool) -> str:
     return " ".join(CONTROL.sub(" ", subject).split())
 
 
-def _first_parts(message: Message) -> list[Message]:
-    """Return the message, its first part, that part's first part, and so on."""
-    chain = [message]
-    while parts := _subparts(chain[-1]):
-        chain.append(parts[0])
-    return chain
-
-
-def _subparts(part: Message) -> list[Message]:
-    payload = part.get_payload() if part.is_multipart() else []
-    return [child for child in payload if isinstance(child, Message)]
-
-
 def _part_text(part: Message, is_unicode: bool, depth: int) -> tuple[str, list[str]]:
     """Return the text that a mail program would show for `part`, and the problems met."""
     if depth > MAX_DEPTH:
@@ -121,7 +110,7 @@ def _part_text(part: Message, is_unicode: bool, depth: int) -> tuple[str, list[s
         DEFECTS[name] for defect in part.defects if (name := type(defect).__name__) in DEFECTS
     ]
     if part.is_multipart():
-        children = _subparts(part)
+        children = [child for child in part.get_payload() if isinstance(child, Message)]
         if kind == "multipart/alternative":
             children.sort(key=lambda child: child.get_content_type() != "text/plain")
         read = [_part_text(child, is_unicode, depth + 1) for child in children]

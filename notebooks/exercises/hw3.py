@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from typing import Any
 
 import numpy as np
 from numpy import ndarray
@@ -126,6 +127,11 @@ def _mails_and_vocabulary(rng: Generator, size: int) -> Arguments:
     return mails, vocabulary.tolist()
 
 
+def _one_shared_row(mails: Mails, vocabulary: list[str]) -> ndarray:
+    table = first_positions(mails, vocabulary)
+    return np.tile(table[(table > 0).argmax(axis=0), range(len(vocabulary))], (len(mails), 1))
+
+
 FIRST_POSITIONS = Exercise(
     first_positions,
     _mails_and_vocabulary,
@@ -182,6 +188,11 @@ FIRST_POSITIONS = Exercise(
             "takes for False.",
             lambda mails, words: first_positions(mails, ["", *words[1:]]),
         ),
+        Mistake(
+            "All your rows are the same. `[row] * n` repeats one list, so a change to one row "
+            "shows in all. Make a new row for each mail.",
+            _one_shared_row,
+        ),
     ],
 )
 
@@ -215,6 +226,12 @@ def _of_mistakes(top: Callable[[ndarray, ndarray, ndarray], ndarray]) -> Callabl
 
 def _lengths(tags: Mails) -> ndarray:
     return np.array([len(kinds) for kinds in tags])
+
+
+CANCELS = (
+    "A missed spam and a false alarm cancel in your count, as in `y - predicted`. "
+    "Each is one mistake: use `y != predicted`."
+)
 
 
 ERROR_CEILINGS = Exercise(
@@ -293,6 +310,8 @@ ERROR_CEILINGS = Exercise(
                 | error_ceilings(y, predicted, [kinds[:1] for kinds in tags])
             ),
         ),
+        Mistake(CANCELS, _of_mistakes(lambda y, predicted, lengths: y - predicted)),
+        Mistake(CANCELS, _of_mistakes(lambda y, predicted, lengths: predicted - y)),
     ],
 )
 
@@ -401,7 +420,7 @@ GAIN_WITHOUT_EACH = Exercise(
 def _edits(score: float, moves: ndarray) -> float:
     """Return how many of `moves`, taken in order, change the verdict."""
     changed = np.flatnonzero((score + np.cumsum(moves) >= 0) != (score >= 0))
-    return min(changed + 1, default=np.inf)
+    return min((changed + 1).tolist(), default=np.inf)
 
 
 def _best_first(score: float, moves: ndarray) -> float:
@@ -436,6 +455,11 @@ def _or_else(value: Callable[[ndarray], float]) -> Callable[..., float]:
 
 def _mail(x: list[float], weights: list[float], intercept: float) -> Arguments:
     return np.array(x), np.array(weights, dtype=float), float(intercept)
+
+
+def _largest_first(kind: Any, step: int) -> Callable[..., float]:
+    """Order the edits by size. Each way of sorting puts equal sizes in an order of its own."""
+    return _searching(lambda z, m: _edits(z, m[np.argsort(-step * abs(m), kind=kind)[::step]]))
 
 
 FEWEST_EDITS = Exercise(
@@ -499,10 +523,14 @@ FEWEST_EDITS = Exercise(
             "You make the weakest helpful edit first. Which one helps most?",
             _searching(lambda z, m: _edits(z, np.array(sorted(m[(m < 0) == (z >= 0)], key=abs)))),
         ),
-        Mistake(
-            "You edit the words with the largest weights, also where that pushes the wrong way.",
-            _searching(lambda z, moves: _edits(z, moves[np.argsort(-abs(moves), kind="stable")])),
-        ),
+        *[
+            Mistake(
+                "You edit the words with the largest weights, also where that does not help.",
+                _largest_first(kind, step),
+            )
+            for kind in ("stable", "quicksort")
+            for step in (1, -1)
+        ],
         Mistake(
             "You treat every edit as helpful. Whether it helps depends on the weight's sign and on "
             "whether the word is there.",
@@ -519,6 +547,11 @@ FEWEST_EDITS = Exercise(
         Mistake(
             "When no edits can change the verdict, you return the number of words, not np.inf.",
             _or_else(len),
+        ),
+        Mistake(
+            "You treat every mail as spam, and stop once its log-odds are below 0. "
+            "For a good mail they must rise to 0 or more.",
+            _searching(lambda z, moves: _best_first(z, moves) if z >= 0 else 1),
         ),
     ],
 )
