@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy import sparse
 
 from helpers.plots.spam import plot_word_weights
 from support.notebooks import definitions
@@ -24,12 +25,27 @@ def fits(corpus):
     return [(lesson.logistic().fit(X[train], y[train]), train, cv) for train, cv in deals]
 
 
-def test_the_baseline_gets_about_one_in_fifty_wrong_and_has_high_variance(corpus, fits):
+def test_the_baseline_gets_about_one_in_fifty_wrong_and_fits_its_training_mail(corpus, fits):
     X, y, *_ = corpus
     errors = np.array([[1 - m.score(X[r], y[r]) for r in rows] for m, *rows in fits])
     assert errors[:, 0].max() < 0.001
     assert 0.015 < errors[:, 1].mean() < 0.025
     assert errors[:, 1].max() < 0.04
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_wide_model_fits_perfectly_even_when_it_lacks_the_right_feature(seed):
+    rng = np.random.default_rng(seed)
+    a, b = rng.choice([-1, 1], (2, 600))
+    y, noise = a * b > 0, sparse.csr_array(rng.random((600, 3000)) < 0.01)
+    errors = []
+    for columns in (np.c_[a, b], np.c_[a, b, a * b]):
+        X = sparse.hstack([sparse.csr_array(columns), noise], format="csr")
+        model = lesson.logistic().fit(X[:300], y[:300])
+        assert model.score(X[:300], y[:300]) == 1
+        errors.append(1 - model.score(X[300:], y[300:]))
+    assert errors[0] > 0.4
+    assert errors[1] < 0.1
 
 
 def test_more_mail_helps(corpus, fits):
@@ -48,6 +64,7 @@ def test_marks_of_the_collection_are_among_the_strongest_words(corpus, fits):
         assert model.intercept_[0] > 0
 
 
+@pytest.mark.slow
 def test_dealing_single_mails_flatters(corpus):
     X, y, clusters, _ = corpus
     X = X[:, np.asarray(X.sum(axis=0)).ravel() >= 10]  # the common words only, to be quick

@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from support.notebooks import definitions
+from helpers.mail import MailWarning
+from support.mail import message, saved
+from support.notebooks import NOTEBOOKS, cells, definitions, read
 
 lesson = definitions("07")
 
@@ -25,6 +27,7 @@ def corpus():
     )
 
 
+@pytest.mark.slow
 def test_the_final_model_makes_a_third_fewer_errors(corpus):
     y, shares_saved = corpus.y, []
     for seed in range(10, 14):
@@ -71,3 +74,35 @@ def test_seven_copies_are_one_piece_of_evidence():
     singles = np.arange(500)
     assert lesson.cluster_bootstrap(y, before, y, singles)[0] > 0
     assert lesson.cluster_bootstrap(y, before, y, np.maximum(singles, 6))[0] == 0
+
+
+def score_own_mail(corpus, pasted):
+    """Run the last two cells with a path pasted in, and a filter fitted on a little mail."""
+    *_, reading, scoring = cells(read(NOTEBOOKS / "07_error_analysis.ipynb"), "code")
+    vectoriser = lesson.CountVectorizer(analyzer=lesson.words_and_marks)
+    counts = vectoriser.fit_transform(corpus.documents.iloc[::100])
+    given = {"vectoriser": vectoriser, "token_counts": counts, "y": corpus.y[::100]}
+    namespace = vars(lesson) | given
+    exec(reading.source.replace('"""\n\n"""', f'"""\n{pasted}\n"""'), namespace)
+    exec(scoring.source, namespace)
+    return namespace["highest"]
+
+
+@pytest.mark.parametrize(
+    "pasted", [r"C:\Users\new\inbox.mbox", r'"C:\Users\new"', "C:\\Users\\new\\"]
+)
+def test_a_windows_path_reaches_the_reader_as_it_was_pasted(corpus, pasted):
+    with pytest.raises(FileNotFoundError, match=r"path 'C:\\Users\\new"):
+        score_own_mail(corpus, pasted)
+
+
+def test_a_mail_with_no_text_gets_a_reason_in_full_and_no_score(corpus, tmp_path, capsys):
+    blank = saved(tmp_path, message(b""), "a.eml")
+    assert score_own_mail(corpus, blank).empty
+    assert "mail 0 (a.eml): it has no text" in capsys.readouterr().out
+
+    saved(tmp_path, b"\xd0\xcf\x11\xe0", "b.msg")
+    saved(tmp_path, message(), "c.eml")
+    with pytest.warns(MailWarning):
+        assert score_own_mail(corpus, tmp_path).index.tolist() == [2]
+    assert "Office file. Save the mail as .eml" in capsys.readouterr().out
