@@ -63,6 +63,12 @@ def _rank_mistakes(order: Callable[[ndarray], ndarray]) -> list[Mistake]:
 
 _SAME_RANK = "Equal values of y all get the same fold. Each row needs a place of its own."
 
+
+def _full_blocks_only(y: ndarray, k: int, kind: Any) -> ndarray:
+    places = np.argsort(np.argsort(y, kind=kind))
+    return np.where(places < len(y) // k * k, places % k, 0)
+
+
 BALANCED_FOLDS = Exercise(
     balanced_folds,
     _distinct_targets,
@@ -96,6 +102,14 @@ BALANCED_FOLDS = Exercise(
             "Your folds come from the values of y. Use each row's place in the sorted order.",
             lambda y, k: y.astype(int) % k,
         ),
+        *[
+            Mistake(
+                "The rows of the last block all stay in fold 0 when that block is shorter than k. "
+                "They need different folds too.",
+                partial(_full_blocks_only, kind=kind),
+            )
+            for kind in ("quicksort", "stable")
+        ],
     ],
 )
 
@@ -268,6 +282,12 @@ _GAPS = "the fold numbers have gaps and do not start at 0"
 _ONLY_THOSE = "Loop over the fold numbers that occur. They need not be 0, 1, 2, and so on."
 _IN_ORDER = "Your errors are right, but not in increasing order of fold number."
 
+
+def _error_of_clipped_predictions(x: ndarray, y: ndarray, held: ndarray, degree: int) -> float:
+    predicted = np.polyval(np.polyfit(x[~held], y[~held], degree), x[held])
+    return np.mean((y[held] - _clip(predicted, y[~held])) ** 2)
+
+
 CLIPPED_ERRORS = Exercise(
     clipped_errors,
     _curve_and_degree,
@@ -330,6 +350,10 @@ CLIPPED_ERRORS = Exercise(
         Mistake(_ONLY_THOSE, _for_numbers(lambda folds: range(len(set(folds))))),
         Mistake(_IN_ORDER, _for_numbers(dict.fromkeys)),
         Mistake(_IN_ORDER, _for_numbers(set)),
+        Mistake(
+            "You clip the predictions to the range of y. Clip the held-out x, and then predict.",
+            _on_each_fold(_error_of_clipped_predictions),
+        ),
     ],
 )
 
@@ -446,6 +470,11 @@ PAIRED_CHOICE = Exercise(
         Mistake(_AT_MOST, lambda errors: _strictly_within(errors).argmax()),
         Mistake(_AT_MOST, lambda e: next(iter(np.flatnonzero(_strictly_within(e))), None)),
         Mistake(_AT_MOST, lambda e: (_strictly_within(e) | ~_gaps(e).any(axis=1)).argmax()),
+        Mistake(
+            "You take the absolute values of the differences. Keep their signs: a fold on which "
+            "a model beats the best one counts in its favour.",
+            lambda e: paired_choice(np.abs(_gaps(e))),
+        ),
     ],
 )
 
@@ -493,6 +522,16 @@ def _pooled_error(x: ndarray, y: ndarray, folds: ndarray, degree: int) -> float:
     return clipped_errors(x, y, folds, degree) @ np.unique(folds, return_counts=True)[1]
 
 
+def _never_starting_afresh(*given: Any) -> list[float]:
+    seen: list[tuple[float, int]] = []
+
+    def choose(*inner: Any) -> int:
+        seen.extend(zip(_mean_errors(*inner), inner[-1], strict=True))
+        return min(seen)[1]
+
+    return _nested_with(choose)(*given)
+
+
 NESTED_ERRORS = Exercise(
     nested_errors,
     _curve_and_degrees,
@@ -502,7 +541,12 @@ NESTED_ERRORS = Exercise(
         _GAPS: lambda rng, size: _with_gaps(*_curve_and_degrees(rng, 1)),
         "the folds differ much in size": _uneven_folds,
         "the degrees are not in increasing order": lambda rng, _: (*_curve(rng, 12, 3), [2, 1]),
-        "there is one degree": (np.arange(6.0), np.array([1.0, 0, 4, 2, 7, 5]), np.arange(6), [1]),
+        "there is one degree": (
+            np.arange(1.0, 7),
+            np.array([1.0, 0, 4, 2, 7, 5]),
+            np.arange(6),
+            [1],
+        ),
     },
     mistakes=[
         Mistake(
@@ -516,8 +560,8 @@ NESTED_ERRORS = Exercise(
             lambda x, y, f, ds: np.min([clipped_errors(x, y, f, d) for d in ds], axis=0),
         ),
         Mistake(
-            "You returned the winner's inner error, which is too low because it was picked for "
-            "being low. Refit the winner and score it on the outer fold.",
+            "You returned the winner's inner error, which tends to be too low because it was "
+            "picked for being low. Refit the winner and score it on the outer fold.",
             lambda x, y, f, ds: [
                 _mean_errors(x[~h], y[~h], f[~h], ds).min() for h in _each_fold(f)
             ],
@@ -543,6 +587,16 @@ NESTED_ERRORS = Exercise(
             "Your inner error is the mean over all the rows. Take the mean of the folds' errors, "
             "so that each fold counts the same.",
             _nested_with(_least(_pooled_error)),
+        ),
+        Mistake(
+            "You used the winner's position in `degrees`, plus 1, as its degree. "
+            "Look the degree up in the list, which need not be 1, 2, 3 and so on.",
+            _nested_with(lambda *inner: int(_mean_errors(*inner).argmin()) + 1),
+        ),
+        Mistake(
+            "Inner errors from earlier outer folds still take part in your choice. "
+            "Start the search afresh for each outer fold.",
+            _never_starting_afresh,
         ),
     ],
 )

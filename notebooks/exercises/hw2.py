@@ -182,7 +182,7 @@ def _error(fit: Fit, X: ndarray, y: ndarray) -> float:
     return np.mean((y - intercept - X @ beta) ** 2)
 
 
-WRONG_ERRORS: list[tuple[str, Callable[[Fit, ndarray, ndarray, float], float]]] = [
+WRONG_ERRORS: list[tuple[str, Callable[[Fit, ndarray, ndarray, float], Any]]] = [
     (PENALTY_LEFT_IN, lambda fit, X, y, lam: _error(fit, X, y) + lam * fit[1] @ fit[1]),
     (PENALTY_LEFT_IN, lambda fit, X, y, lam: _error(fit, X, y) + lam * fit[1] @ fit[1] / len(y)),
     (
@@ -372,6 +372,12 @@ SIX_ROWS = (
     np.array([2.0, 8]),
 )
 
+
+def _never_starting_afresh(*given: Any) -> ndarray:
+    counts = len(given[1]) // np.array(given[4])
+    return np.cumsum(counts * _block_curve(*given), axis=1) / np.cumsum(counts)
+
+
 BLOCK_LEARNING_CURVE = Exercise(
     block_learning_curve,
     _split_and_sizes,
@@ -442,6 +448,11 @@ BLOCK_LEARNING_CURVE = Exercise(
             "Your blocks overlap. Each should start where the one before it ended.",
             lambda n, size: [slice(start, start + size) for start in range(n - size + 1)],
         ),
+        Mistake(
+            "Your averages also hold the blocks of the earlier sizes. "
+            "Start with empty lists of errors for each size.",
+            _never_starting_afresh,
+        ),
     ],
 )
 
@@ -468,7 +479,7 @@ def _falling_curve(rng: Generator, size: int) -> Arguments:
             return sizes, errors, target
 
 
-def _wrong_rows(hint: str, rows: Callable[..., float], otherwise: Any = np.inf) -> Mistake:
+def _wrong_rows(hint: str, rows: Callable[..., Any], otherwise: Any = np.inf) -> Mistake:
     def mistaken(sizes: ndarray, errors: ndarray, target: float) -> tuple[float, float]:
         a, b = _law(sizes, errors)
         exact = b / (target - a)
@@ -487,6 +498,11 @@ def _wrong_law(hint: str, law: Callable[[ndarray, ndarray], Any]) -> Mistake:
 
 ON_THE_LAW = np.array([5, 10, 20]), np.array([24.0, 14, 9])
 ALL_THE_POINTS = "Your law passes through two of the points. Fit it to all, by least squares."
+
+
+def _search_up_to(limit: int, rows: float, sizes: ndarray) -> float:
+    return np.ceil(rows) if rows <= limit else np.inf
+
 
 ROWS_NEEDED = Exercise(
     rows_needed,
@@ -540,6 +556,14 @@ ROWS_NEEDED = Exercise(
         *[
             _wrong_law(ALL_THE_POINTS, lambda n, J, two=two: _law(n[two], J[two]))  # type: ignore[misc]
             for two in ([0, 1], [0, -1], [-2, -1])
+        ],
+        *[
+            _wrong_rows(
+                "You return np.inf when many rows are needed, as a search with an upper limit "
+                "would. Solve a + b/n = target for n.",
+                partial(_search_up_to, limit),
+            )
+            for limit in (100, 500, 1000, 10_000)
         ],
     ],
 )

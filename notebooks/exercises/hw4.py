@@ -48,6 +48,12 @@ def _when_nothing_is_flagged(instead: Pair) -> Callable[..., Pair]:
 FOUR = array([1, 0, 1, 0])
 NO_PRECISION = "When nothing is flagged, precision is 0/0. Return np.nan for it, not a number."
 
+
+def _false_alarms_over_all(y: ndarray, scores: ndarray, threshold: float, share: float) -> Pair:
+    answer = _precision_by(lambda p, r, f, tp, fp: p * r / (p * r + (1 - p) * fp / len(y)))
+    return answer(y, scores, threshold, share)
+
+
 PRECISION_RECALL_AT = Exercise(
     precision_recall_at,
     _threshold_between,
@@ -113,6 +119,11 @@ PRECISION_RECALL_AT = Exercise(
             "You return np.nan whenever no positive is flagged. If a negative is flagged, "
             "precision is defined, and it is 0.",
             _precision_by(lambda p, r, f, *_: p * r / (p * r + (1 - p) * f) if r else np.nan),
+        ),
+        Mistake(
+            "You divide the false alarms by the number of all cases. "
+            "The false-positive rate is a share of the negatives.",
+            _false_alarms_over_all,
         ),
     ],
 )
@@ -498,6 +509,14 @@ def _with_costs(rows: Callable[..., Arguments], rng: Generator, size: int) -> Ar
 
 RISING, NUDGE = array([0.2, 0.4, 0.6, 0.8]), 1e-9
 
+
+def _paying_for_one_review(
+    y: ndarray, scores: ndarray, fp: float, fn: float, review: float
+) -> Pair:
+    bands = _every_band(scores)
+    return _cheapest(bands, _band_cost(bands, y, scores, fp, fn, 0) + review * np.less(*bands))
+
+
 BEST_BAND = Exercise(
     best_band,
     partial(_with_costs, scored_rows),
@@ -562,6 +581,10 @@ BEST_BAND = Exercise(
             "Those are the thresholds for true probabilities. These scores need not be "
             "probabilities, so search for the thresholds with the labels.",
             lambda y, s, fp, fn, review: (review / fn, 1 - review / fp),
+        ),
+        Mistake(
+            "You pay cost_review once, however many cases are reviewed. Pay it for each.",
+            _paying_for_one_review,
         ),
     ],
 )

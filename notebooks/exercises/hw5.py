@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import combinations
+from itertools import combinations, groupby, takewhile
 
 import numpy as np
 from numpy import ndarray
@@ -371,6 +371,15 @@ def _with_budget(budget: Callable[..., int]) -> Callable[..., Arguments]:
     return generate
 
 
+def _stopping_when_too_dear(X: ndarray, y: ndarray, prices: ndarray, budget: int) -> set[int]:
+    tried = [
+        subset
+        for _, of_one_size in groupby(_subsets(len(prices)), key=len)
+        for subset in takewhile(lambda each: prices[each].sum() <= budget, of_one_size)
+    ]
+    return set(min(tried, key=partial(_rss, centre(X), centre(y))))
+
+
 BEST_WITHIN_BUDGET = Exercise(
     best_within_budget,
     _priced_table,
@@ -414,6 +423,16 @@ BEST_WITHIN_BUDGET = Exercise(
         Mistake(
             "You compare each price with the budget. Compare the sum of the subset's prices.",
             lambda X, y, prices, budget: set(np.flatnonzero(prices <= budget).tolist()),
+        ),
+        Mistake(
+            "You stop at the first subset that costs too much, as `break` would. "
+            "A later one may be cheaper, so skip it and go on.",
+            _stopping_when_too_dear,
+        ),
+        Mistake(
+            "You return the last affordable subset that you try, whatever its RSS. "
+            "Do you update the least RSS so far?",
+            lambda X, y, prices, budget: set(_affordable(prices, budget)[-1]),
         ),
     ],
 )
@@ -474,6 +493,11 @@ def _repriced(
     return generate
 
 
+def _turned_round(xy: float, lam: float, sign: int) -> float:
+    slope = _best_slope(xy, lam, 0)
+    return sign * abs(slope) if sign else slope
+
+
 PRICED_LASSO = Exercise(
     priced_lasso,
     _table_and_penalties,
@@ -532,6 +556,10 @@ PRICED_LASSO = Exercise(
         ),
         Mistake(MEAN_FOR_SUM, lambda X, y, lams, signs: priced_lasso(X, y, len(y) * lams, signs)),
         Mistake(SLOPES_FIRST, lambda *case: priced_lasso(*case)[::-1]),
+        Mistake(
+            "You turn a slope of the forbidden sign round. The best allowed value is then 0.",
+            _descending(SWEEPS, _turned_round),
+        ),
     ],
 )
 

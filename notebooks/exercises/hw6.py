@@ -152,6 +152,10 @@ def _second_step(step: Callable[..., ndarray]) -> Callable[..., ndarray]:
     return shrink
 
 
+def _by_the_old_lengths(z: ndarray, groups: list[str], each: float, group: float) -> ndarray:
+    return soft_threshold(z, each / 2) * _shrink_groups(z, groups, group / 2) / np.where(z, z, 1)
+
+
 SPARSE_GROUP_SHRINK = Exercise(
     sparse_group_shrink,
     _vector_and_penalties,
@@ -205,6 +209,11 @@ SPARSE_GROUP_SHRINK = Exercise(
         ),
         Mistake(
             ADJOINING, lambda z, groups, a, b: sparse_group_shrink(z, side_by_side(groups), a, b)
+        ),
+        Mistake(
+            "Your second step uses the length that a group had in z. "
+            "Use its length after the first step.",
+            _by_the_old_lengths,
         ),
     ],
 )
@@ -302,6 +311,11 @@ ORTHONORMAL_GROUPS = Exercise(
         ),
         Mistake(BLOCKS_MOVED.format(""), _stacked(lambda groups: list(members(groups)))),
         Mistake(BLOCKS_MOVED.format(", by label"), _stacked(lambda groups: sorted(set(groups)))),
+        Mistake(
+            "Your matrix is all zeros. Do the bases reach it? `Q[:, mask] = ...` writes into Q, "
+            "but a change to a piece taken out with a mask changes only a copy.",
+            lambda X, groups: np.zeros(X.shape),
+        ),
     ],
 )
 
@@ -349,6 +363,15 @@ def _measured(hint: str, measure: Callable[..., Any]) -> Mistake:
 
 def _two_columns(beta: list[float], lam: float) -> Arguments:
     return np.eye(2), np.array([3.0, 4]), np.array(beta), ["a", "a"], lam
+
+
+def _each_group_alone(
+    X: ndarray, y: ndarray, beta: ndarray, groups: list[str], lam: float
+) -> dict[str, float]:
+    return {
+        label: violations(X, y, beta * (np.array(groups) == label), groups, lam)[label]
+        for label in members(groups)
+    }
 
 
 VIOLATIONS = Exercise(
@@ -409,6 +432,11 @@ VIOLATIONS = Exercise(
             "You centre the data, but this objective has no intercept. Use X and y as they are.",
             lambda X, y, *rest: violations(centre(X), centre(y), *rest),
         ),
+        Mistake(
+            "Your residual takes only the group's own part off y. "
+            "It is y − Xβ, with all the columns, for every group.",
+            _each_group_alone,
+        ),
     ],
 )
 
@@ -462,6 +490,19 @@ def _penalty_times(hint: str, factor: Callable[[int], float]) -> Mistake:
     )
 
 
+def _fitting_each_alone(X: ndarray, y: ndarray, groups: list[str], lam: float) -> ndarray:
+    beta = np.zeros(len(groups))
+    for label, cols in members(groups).items():
+        beta[cols] = coding_free_lasso(X[:, cols], y, [label] * len(cols), lam)
+    return beta
+
+
+def _multiplying_by_r(X: ndarray, y: ndarray, groups: list[str], lam: float) -> ndarray:
+    Q = orthonormal_groups(X, groups)
+    R = Q.T @ centre(X) * np.equal.outer(groups, groups)
+    return R @ _backfit(Q, y, groups, lam, np.sqrt)
+
+
 CODING_FREE_LASSO = Exercise(
     coding_free_lasso,
     _table_and_penalty,
@@ -501,6 +542,19 @@ CODING_FREE_LASSO = Exercise(
             "You visit each group only once. Different groups are not orthogonal, so each "
             "update changes what is best for the others: repeat until nothing moves.",
             _fitting(sweeps=1),
+        ),
+        Mistake(
+            "You fit each group to y by itself. Fit it to what the other groups leave unexplained, "
+            "and repeat until nothing moves.",
+            _fitting_each_alone,
+        ),
+        Mistake(
+            "You multiply by R to convert back. In each group X = QR, so solve Rβ = γ for β.",
+            _multiplying_by_r,
+        ),
+        Mistake(
+            "The columns of X are not centred. Centre them, as well as y, before anything else.",
+            lambda X, y, groups, lam: _fit(X, centre(y), groups, lam),
         ),
     ],
 )
