@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, clone, is_classifier
 
 from helpers._checks import complete_column, finite_values, same_length
+from helpers.language import tr
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,13 +19,6 @@ class Decomposition:
 
     Attributes
     ----------
-    bias_squared : float
-        The squared distance from the average fit to the truth. The estimate is unbiased, so it
-        can fall a little below zero when the true value is near zero.
-    variance : float
-        The variance of the prediction from one training set to the next.
-    noise : float
-        The variance of y around the truth, which no model can remove.
     standard_error : float
         The standard error of `expected_error` that comes from simulating only so many fits.
     predictions : ndarray of shape (repeats, n_test)
@@ -61,35 +55,29 @@ def bias_variance(
     ----------
     estimator : estimator
         A scikit-learn regressor or pipeline, or a two-class classifier with ``predict_proba``.
-        For a classifier, h(x) is the predicted probability that y is 1. It is cloned for each
-        fit and keeps its own ``random_state``, if it has one.
+        For a classifier, h(x) is the predicted probability that y is 1, and labels are 0 and 1.
     draw_training_set : callable
-        Takes a NumPy ``Generator`` and returns a fresh ``(X, y)`` drawn with it. A classifier's
-        labels are 0 and 1.
+        Takes a NumPy ``Generator``, seeded by `random_state`, and returns a fresh ``(X, y)``.
     X_test : array, sparse matrix or DataFrame
         The inputs over which the three parts are averaged.
     truth : array-like of shape (n_test,)
-        f(x) at each test input: the mean of y, free of noise. For a classifier, that is the true
-        probability that y is 1.
+        f(x), the mean of y at each test input. For a classifier, the probability that y is 1.
     noise_sd : float or array-like of shape (n_test,)
-        σ, the standard deviation of y around the truth. A regressor needs it. A classifier takes
-        none, because there σ² = f(x)(1 − f(x)).
+        σ, for a regressor. A classifier takes none, because there σ² = f(x)(1 − f(x)).
     repeats : int, default 200
         The number of training sets, at least 2.
-    random_state : int, Generator or None, default 0
-        Seeds the generator that `draw_training_set` receives.
-
-    Returns
-    -------
-    Decomposition
     """
     truth = finite_values("truth", truth)
     same_length(X_test=X_test, truth=truth)
     noise = _noise_variance(estimator, truth, noise_sd)
     if not isinstance(repeats, Integral) or repeats < 2:
-        raise ValueError(f"repeats must be a whole number of at least 2, not {repeats!r}.")
+        raise ValueError(
+            tr("repeats must be a whole number of at least 2, not {repeats!r}.", repeats=repeats)
+        )
     if not callable(draw_training_set):
-        raise ValueError("draw_training_set must be a function from a Generator to a fresh (X, y).")
+        raise ValueError(
+            tr("draw_training_set must be a function from a Generator to a fresh (X, y).")
+        )
 
     rng = np.random.default_rng(random_state)
     predictions = np.array(
@@ -113,26 +101,36 @@ def _noise_variance(
 ) -> float:
     if is_classifier(estimator):
         if not hasattr(estimator, "predict_proba"):
-            raise ValueError("estimator is a classifier with no predict_proba, which is needed.")
+            raise ValueError(
+                tr("estimator is a classifier with no predict_proba, which is needed.")
+            )
         if noise_sd is not None:
-            raise ValueError("noise_sd must be left out for a classifier: truth sets the noise.")
+            raise ValueError(
+                tr("noise_sd must be left out for a classifier: truth sets the noise.")
+            )
         if truth.min() < 0 or truth.max() > 1:
-            raise ValueError("truth must hold probabilities, from 0 to 1, for a classifier.")
+            raise ValueError(tr("truth must hold probabilities, from 0 to 1, for a classifier."))
         return float(np.mean(truth * (1 - truth)))
     if noise_sd is None:
-        raise ValueError("noise_sd is needed for a regressor: the spread of y around the truth.")
+        raise ValueError(
+            tr("noise_sd is needed for a regressor: the spread of y around the truth.")
+        )
     sigma = finite_values("noise_sd", np.atleast_1d(noise_sd))
     if np.ndim(noise_sd) > 0:
         same_length(noise_sd=sigma, truth=truth)
     if sigma.min() < 0:
-        raise ValueError(f"noise_sd must not be negative, but holds {sigma.min():g}.")
+        raise ValueError(
+            tr("noise_sd must not be negative, but holds {sigma:g}.", sigma=sigma.min())
+        )
     return float(np.mean(sigma**2))
 
 
 def _fit_and_predict(estimator: BaseEstimator, X: Any, y: Any, X_test: Any) -> NDArray[np.float64]:
     if is_classifier(estimator):
         if set(complete_column("draw_training_set's y", y).tolist()) != {0, 1}:
-            raise ValueError("draw_training_set's y must hold both 0 and 1, and no other label.")
+            raise ValueError(
+                tr("draw_training_set's y must hold both 0 and 1, and no other label.")
+            )
         predicted = clone(estimator).fit(X, y).predict_proba(X_test)[:, 1]
     else:
         y = finite_values("draw_training_set's y", y)

@@ -3,29 +3,41 @@
 from dataclasses import dataclass
 from numbers import Real
 from textwrap import fill
-from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy import stats
 
-from helpers.diagnosis.curve import GROWTH, HOW_TO_GET_ERRORS, Curve, margin, standard_error
+from helpers.diagnosis.curve import GROWTH, HOW_TO_GET_ERRORS, Curve, margin
+from helpers.language import later, tr
 
-Diagnosis = Literal["high bias", "high variance", "both", "neither", "too noisy to say"]
-
-# More data "helps" if it cuts the error by 10%. A forecast has to clear that line with room to
-# spare. Both values come from the tuning set of tests/benchmarks/learning_curve_verdicts.py.
-SURELY_HELPS = 0.135
-SURELY_DOES_NOT = 0.09
-
-ADVICE: dict[Diagnosis, str] = {
-    "high bias": "Try better features, a more flexible model or a weaker penalty. If none lowers "
-    "J_train, the target may be below the noise.",
-    "high variance": "Try a stronger penalty, fewer features or a simpler model.",
-    "both": "Try better features or another kind of model to bring J_train under the target, "
-    "then a penalty to close the gap.",
-    "neither": "The target is met. Confirm it once on the test set.",
-    "too noisy to say": "The folds cannot tell J_cv from the target. Validate on more rows.",
+NAMES = {
+    "high bias": later("high bias"),
+    "high variance": later("high variance"),
+    "both": later("both high bias and high variance"),
+    "memorises": later("the model memorises its training rows, so J_train says nothing about bias"),
+    "neither": later("the target is met"),
+    "too noisy to say": later("too noisy to say"),
 }
+ADVICE = {
+    "high bias": later(
+        "Try better features, a more flexible model or a weaker penalty. If none lowers J_train, "
+        "the target may be below the noise."
+    ),
+    "high variance": later("Try a stronger penalty, fewer features or a simpler model."),
+    "both": later("Try better features or another kind of model, then a penalty to close the gap."),
+    "memorises": later(
+        "Try better features, and also a stronger penalty. Let J_cv decide between them."
+    ),
+    "neither": later("Confirm it once on the test set."),
+    "too noisy to say": later("Validate on more rows, to tell J_cv from the target."),
+}
+HELPS = {
+    True: later("yes (J_cv is still falling, and has room to fall further)"),
+    False: later("no (the curves have nearly met, so J_cv has little room to fall)"),
+    None: later("cannot tell"),
+}
+REACHES = {True: later("yes"), False: later("no"), None: later("cannot tell")}
 
 
 @dataclass(frozen=True, repr=False)
@@ -35,27 +47,17 @@ class CurveReading:
     Attributes
     ----------
     diagnosis : str
-        "high bias", "high variance", "both", "neither" or "too noisy to say".
-    more_data_helps : bool or None
-        Whether four times the rows should cut J_cv by 10% or more. None if the curve cannot tell.
-    reaches_target : bool or None
-        Whether J_cv should meet the target at four times the rows. None if the curve cannot tell.
-    rows : int
-        The largest training size.
-    target : float
-        The error that would be good enough.
-    train_error, cv_error : float
-        J_train and J_cv at that size, averaged over the folds.
-    standard_error : float
-        The standard error of `cv_error`.
-    fall_by_slope : tuple of two floats
-        The share of J_cv that four times the rows remove if the validation curve keeps its slope,
-        from one standard error flatter to one steeper.
-    fall_by_gap : float
-        The same share, forecast from the gap between the curves. The smaller forecast decides.
+        "high bias", "high variance", "both", "memorises", "neither" or "too noisy to say".
+    more_data_helps, reaches_target : bool or None
+        Whether four times the rows should cut J_cv by 10% or more, and whether they should bring
+        it to `target`. None if the curve cannot tell.
+    rows, train_error, cv_error, standard_error
+        The largest size, the mean J_train and J_cv there, and the standard error of that J_cv.
+    fall_by_slope, fall_by_gap
+        The evidence, as shares of J_cv. Neither is a forecast by itself. The first is a range.
     """
 
-    diagnosis: Diagnosis
+    diagnosis: str
     more_data_helps: bool | None
     reaches_target: bool | None
     rows: int
@@ -69,35 +71,35 @@ class CurveReading:
     @property
     def advice(self) -> str:
         """What to try next."""
-        if self.more_data_helps and self.diagnosis != "neither":
-            alone = ", but not by enough" if self.reaches_target is False else ""
-            return f"{ADVICE[self.diagnosis]} More training rows should help{alone}."
-        return ADVICE[self.diagnosis]
+        advice = tr(ADVICE[self.diagnosis])
+        if not self.more_data_helps or self.diagnosis == "neither":
+            return advice
+        if self.reaches_target is False:
+            return tr("{advice} More training rows should help, but not by enough.", advice=advice)
+        return tr("{advice} More training rows should help.", advice=advice)
 
     def __repr__(self) -> str:
-        words = {True: "yes", False: "no", None: "cannot tell"}
-        name = {
-            "both": "both high bias and high variance",
-            "neither": "neither high bias nor high variance",
-        }.get(self.diagnosis, self.diagnosis)
         train, cv, spread = (
             _rounded(value, like=self.cv_error or self.target)
             for value in (self.train_error, self.cv_error, self.standard_error)
         )
-        least, most = (f"{fall:.0%}" for fall in self.fall_by_slope)
-        by_slope = least if least == most else f"{least} to {most}"
-        return "\n".join(
-            [
-                f"Diagnosis: {name}",
-                f"At {self.rows:,} rows: J_train {train}, J_cv {cv} (standard error {spread}), "
-                f"target {_rounded(self.target, like=self.target)}",
-                f"At {GROWTH * self.rows:,} rows, will J_cv",
-                f"  fall by 10% or more?  {words[self.more_data_helps]} (the slope suggests "
-                f"{by_slope}, the gap {self.fall_by_gap:.0%})",
-                f"  meet the target?      {words[self.reaches_target]}",
-                fill(f"Next: {self.advice}", width=88, subsequent_indent="  "),
-            ]
-        )
+        return tr(
+            "Diagnosis: {diagnosis}\n"
+            "At {rows:,} rows: J_train {train}, J_cv {cv} (standard error {spread}), "
+            "target {target}\n"
+            "At {more:,} rows, will J_cv\n"
+            "  fall by 10% or more?  {falls}\n"
+            "  meet the target?      {meets}\n",
+            diagnosis=tr(NAMES[self.diagnosis]),
+            rows=self.rows,
+            train=train,
+            cv=cv,
+            spread=spread,
+            target=_rounded(self.target, like=self.target),
+            more=GROWTH * self.rows,
+            falls=tr(HELPS[self.more_data_helps]),
+            meets=tr(REACHES[self.reaches_target]),
+        ) + fill(tr("Next: {advice}", advice=self.advice), width=88, subsequent_indent="  ")
 
 
 def read_learning_curve(
@@ -115,21 +117,32 @@ def read_learning_curve(
         scores: pass ``-scores`` for a ``neg_`` scorer and ``1 - scores`` for accuracy.
     target : float
         The error that would be good enough, in the same units.
-
-    Returns
-    -------
-    CurveReading
-
-    Examples
-    --------
-    >>> train = [[20, 22, 21], [23, 22, 24], [24, 23, 24]]
-    >>> cv = [[27, 26, 28], [25, 26, 24], [24, 25, 24]]
-    >>> reading = read_learning_curve([30, 100, 300], train, cv, target=10)
-    >>> reading.diagnosis, reading.more_data_helps
-    ('high bias', False)
     """
     curve = Curve.checked(sizes, train_errors, cv_errors)
-    _check_readable(curve, target)
+    if isinstance(target, bool) or not isinstance(target, Real) or not 0 <= float(target) < np.inf:
+        raise ValueError(
+            tr(
+                "target must be an error, a finite number of at least 0, not {target!r}.",
+                target=target,
+            )
+        )
+    if len(curve.sizes) < 3 or curve.sizes[-1] < 3 * curve.sizes[0]:
+        raise ValueError(
+            tr(
+                "sizes shows too little of the curve: it needs at least 3 sizes, the last at "
+                "least 3 times the first, but is {curve}.",
+                curve=curve.sizes.astype(int).tolist(),
+            )
+        )
+    if curve.looks_like_scores():
+        raise ValueError(
+            tr(
+                "train_errors lies above cv_errors, as it would if they were scores. "
+                "{how} If they are errors, then either the two are swapped, or the "
+                "validation rows are easier than the training rows and the gap cannot be read.",
+                how=tr(HOW_TO_GET_ERRORS),
+            )
+        )
     return CurveReading(
         diagnosis=_diagnose(curve, target),
         more_data_helps=_more_data_helps(curve),
@@ -138,29 +151,13 @@ def read_learning_curve(
         target=float(target),
         train_error=float(curve.train[-1].mean()),
         cv_error=float(curve.cv[-1].mean()),
-        standard_error=standard_error(curve.cv[-1]),
+        standard_error=float(stats.sem(curve.cv[-1])),
         fall_by_slope=(curve.fall_by_slope(-1), curve.fall_by_slope(+1)),
         fall_by_gap=curve.fall_by_gap(),
     )
 
 
-def _check_readable(curve: Curve, target: float) -> None:
-    if isinstance(target, bool) or not isinstance(target, Real) or not 0 <= float(target) < np.inf:
-        raise ValueError(f"target must be an error, a finite number of at least 0, not {target!r}.")
-    if len(curve.sizes) < 3 or curve.sizes[-1] < 3 * curve.sizes[0]:
-        raise ValueError(
-            "sizes shows too little of the curve: it needs at least 3 sizes, the last at least "
-            f"3 times the first, but is {curve.sizes.astype(int).tolist()}."
-        )
-    if curve.looks_like_scores():
-        raise ValueError(
-            "train_errors lies above cv_errors, as it would if they were scores. "
-            f"{HOW_TO_GET_ERRORS} If they are errors, then either the two are swapped, or the "
-            "validation rows are easier than the training rows and the gap cannot be read."
-        )
-
-
-def _diagnose(curve: Curve, target: float) -> Diagnosis:
+def _diagnose(curve: Curve, target: float) -> str:
     """Split the shortfall: J_cv − target = (J_train − target) + (J_cv − J_train)."""
     train, cv = curve.train[-1], curve.cv[-1]
     shortfall, gap = cv.mean() - target, cv.mean() - train.mean()
@@ -168,6 +165,10 @@ def _diagnose(curve: Curve, target: float) -> Diagnosis:
         return "neither"
     if not _clearly_above(cv, target):
         return "too noisy to say"
+    if curve.memorises():
+        return "memorises"
+    if gap < cv.mean() / 10:  # the curves have met, however near the target is
+        return "high bias"
     if train.mean() <= target:
         return "high variance"
     return "both" if gap >= shortfall / 4 and _clearly_above(cv - train, 0) else "high bias"
@@ -179,30 +180,33 @@ def _clearly_above(folds: NDArray[np.float64], level: float) -> bool:
     return bool(unanimous or folds.mean() - margin(folds) > level)
 
 
-def _fall(curve: Curve, standard_errors: float) -> float:
-    # Each forecast errs upwards: curves flatten, and some models keep a gap for ever.
-    return min(curve.fall_by_slope(standard_errors), curve.fall_by_gap())
+def _hope(curve: Curve, standard_errors: float = 0) -> float:
+    """Combine slope and gap. Each promises too much: curves flatten, and some gaps never close."""
+    slope = curve.fall_by_slope(standard_errors)
+    room = slope if curve.memorises() else curve.fall_by_gap() + curve.train_fall() / 4
+    return float(np.sqrt(slope * room))
 
 
 def _more_data_helps(curve: Curve) -> bool | None:
-    if _fall(curve, standard_errors=-1) >= SURELY_HELPS:
+    # The weights and limits come from the tuning set of tests/benchmarks/learning_curve_verdicts.py
+    if _hope(curve) >= 0.195:
         return True
-    if _fall(curve, standard_errors=+1) < SURELY_DOES_NOT:
-        return False
-    return None
+    if curve.memorises() or curve.gap_lingers():
+        return None
+    room = curve.fall_by_gap() + curve.train_fall() + curve.fall_by_slope(span=4.5) / 5
+    return False if room < 0.14 else None
 
 
 def _reaches_target(curve: Curve, target: float) -> bool | None:
-    train, cv = curve.train[-1], curve.cv[-1]
-    if (cv.mean() + margin(cv)) * (1 - _fall(curve, standard_errors=-1)) <= target:
+    cv = curve.cv[-1]
+    if (cv.mean() + margin(cv)) * (1 - _hope(curve, standard_errors=-1) / 2) <= target:
         return True
-    # A level stretch can end in a cliff when rows come to outnumber parameters, so the best case
-    # is the larger forecast, with the whole gap closing from above. J_cv still stays over J_train.
-    best_fall = max(curve.fall_by_slope(standard_errors=+1), 2 * curve.fall_by_gap())
-    best = max(cv.mean() * (1 - best_fall), train.mean() - curve.train_fall())
-    if _clearly_above(cv, target) and _clearly_above(cv * best / cv.mean(), target):
-        return False
-    return None
+    if curve.memorises() or not _clearly_above(cv, target):
+        return None
+    # A level stretch can end in a cliff, so in the best case the whole gap closes from above.
+    best_fall = max(curve.fall_by_slope(+1), 2 * curve.fall_by_gap() + curve.train_fall())
+    floor = curve.train[-1].mean() - curve.train_fall() * cv.mean()
+    return False if _clearly_above(cv * max(1 - best_fall, floor / cv.mean()), target) else None
 
 
 def _rounded(value: float, like: float) -> str:

@@ -8,9 +8,10 @@ from matplotlib.ticker import LogLocator
 from numpy.typing import ArrayLike
 
 from helpers.diagnosis.curve import Curve
+from helpers.language import later, tr
 from helpers.plots.style import MODEL, MUTED, OTHERS, TRAIN, TRUTH, VALIDATION, new_axes
 
-PART_COLOURS = {"noise": MUTED, "bias²": OTHERS[1], "variance": OTHERS[3]}
+PART_COLOURS = {later("noise"): MUTED, later("bias²"): OTHERS[1], later("variance"): OTHERS[3]}
 
 
 def plot_learning_curve(
@@ -20,30 +21,16 @@ def plot_learning_curve(
     *,
     target: float | None = None,
     title: str = "",
-    ylabel: str = "mean squared error",
+    ylabel: str = later("mean squared error"),
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw both errors against the number of training rows, with bands of one standard error.
-
-    Parameters
-    ----------
-    sizes : array-like of shape (n_sizes,)
-        Increasing numbers of training rows.
-    train_errors, cv_errors : array-like of shape (n_sizes, n_folds)
-        Errors, as for `helpers.diagnosis.read_learning_curve`.
-    target : float, optional
-        The error that would be good enough, drawn as a dotted line.
-    title, ylabel : str
-        The finding, and what the error is, with its units.
-    ax : Axes, optional
-        Where to draw. By default, in a new figure.
-    """
+    """Draw the errors that `read_learning_curve` takes, with bands of one standard error."""
     curve = Curve.checked(sizes, train_errors, cv_errors)
     ax = new_axes(ax)
     _plot_errors(ax, curve.sizes, curve.train, curve.cv)
     if target is not None:
-        ax.axhline(target, color=MUTED, linestyle=":", label="target")
-    ax.set(xlabel="training rows", ylabel=ylabel, title=title, ylim=(0, None))
+        ax.axhline(target, color=MUTED, linestyle=":", label=tr("target"))
+    ax.set(xlabel=tr("training rows"), ylabel=tr(ylabel), title=title, ylim=(0, None))
     ax.legend(loc="upper right")
     return ax
 
@@ -55,13 +42,13 @@ def plot_validation_curve(
     *,
     xlabel: str,
     title: str = "",
-    ylabel: str = "mean squared error",
+    ylabel: str = later("mean squared error"),
     ax: Axes | None = None,
 ) -> Axes:
     """Draw both errors, a row a value and a column a fold, against a hyperparameter."""
     ax = new_axes(ax)
     _plot_errors(ax, np.asarray(values), np.asarray(train_errors), np.asarray(cv_errors))
-    ax.set(xlabel=xlabel, ylabel=ylabel, title=title, ylim=(0, None))
+    ax.set(xlabel=xlabel, ylabel=tr(ylabel), title=title, ylim=(0, None))
     ax.legend(loc="upper center")
     return ax
 
@@ -74,10 +61,16 @@ def plot_many_fits(
     x, fits, truth = np.ravel(x), np.asarray(fits), np.asarray(truth)
     curves = [np.column_stack([x, fit]) for fit in fits[:shown]]
     ax.add_collection(
-        LineCollection(curves, color=MODEL, alpha=0.25, linewidth=0.8, label=f"{len(curves)} fits")
+        LineCollection(
+            curves,
+            color=MODEL,
+            alpha=0.25,
+            linewidth=0.8,
+            label=tr("{count} fits", count=len(curves)),
+        )
     )
-    ax.plot(x, fits.mean(axis=0), color=MODEL, label="average fit")
-    ax.plot(x, truth, "--", color=TRUTH, linewidth=1.4, label="truth")
+    ax.plot(x, fits.mean(axis=0), color=MODEL, label=tr("average fit"))
+    ax.plot(x, truth, "--", color=TRUTH, linewidth=1.4, label=tr("truth"))
     span = np.ptp(truth)
     ax.set(xlabel="$x$", ylabel="$y$", ylim=(truth.min() - 0.3 * span, truth.max() + 0.2 * span))
     ax.locator_params(axis="x", nbins=5)
@@ -90,10 +83,12 @@ def plot_error_parts(parts: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     ax = new_axes(ax)
     places, bottom = np.arange(len(parts)), np.zeros(len(parts))
     for name, colour in PART_COLOURS.items():
-        ax.bar(places, parts[name], bottom=bottom, color=colour, label=name)
+        ax.bar(places, parts[name], bottom=bottom, color=colour, label=tr(name))
         bottom = bottom + parts[name].to_numpy()
     ax.set_xticks(places, [f"{value:g}" for value in parts.index])
-    ax.set(xlabel=parts.index.name, ylabel="expected squared error", ylim=(0, 1.2 * bottom.max()))
+    ax.set(
+        xlabel=parts.index.name, ylabel=tr("expected squared error"), ylim=(0, 1.2 * bottom.max())
+    )
     ax.grid(visible=False, axis="x")
     ax.legend(loc="upper center", ncols=3)
     return ax
@@ -105,7 +100,7 @@ def plot_parts_of_one(parts: dict[str, float], *, ax: Axes | None = None) -> Axe
     heights = [max(parts[name], 0) for name in PART_COLOURS]
     bars = ax.bar(list(PART_COLOURS), heights, color=list(PART_COLOURS.values()))
     ax.bar_label(bars, fmt="%.4f")
-    ax.set(ylabel="part of the expected squared error", ylim=(0, 1.15 * max(0.12, *heights)))
+    ax.set(ylabel=tr("part of the expected squared error"), ylim=(0, 1.15 * max(0.12, *heights)))
     ax.grid(visible=False, axis="x")
     return ax
 
@@ -121,7 +116,7 @@ def plot_remedies(changes: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     ax.set_yticks(rows, [f"{model}: {remedy}" for model, remedy in changes])
     ax.set(
         xscale="log",
-        xlabel="validation error after ÷ before (log scale)",
+        xlabel=tr("validation error after ÷ before (log scale)"),
         ylim=(rows[-1] + 0.5, -0.5),
     )
     ax.xaxis.set_major_locator(LogLocator(base=2))
@@ -131,9 +126,9 @@ def plot_remedies(changes: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
 
 
 def _plot_errors(ax: Axes, x: np.ndarray, train: np.ndarray, cv: np.ndarray) -> None:
-    kinds = [(train, TRAIN, "o-", "training"), (cv, VALIDATION, "s-", "validation")]
+    kinds = [(train, TRAIN, "o-", later("training")), (cv, VALIDATION, "s-", later("validation"))]
     for errors, colour, line, label in kinds:
         mean = errors.mean(axis=1)
         spread = errors.std(axis=1, ddof=1) / np.sqrt(errors.shape[1])
-        ax.plot(x, mean, line, color=colour, label=label)
+        ax.plot(x, mean, line, color=colour, label=tr(label))
         ax.fill_between(x, mean - spread, mean + spread, color=colour, alpha=0.2, linewidth=0)

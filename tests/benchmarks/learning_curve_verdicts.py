@@ -13,51 +13,64 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from joblib import Memory
-from learning_curve_problems import make_problem
+from learning_curve_problems import make_problem, pick
 from scipy.stats import binomtest
 from sklearn import config_context
-from sklearn.base import clone
-from sklearn.model_selection import KFold, learning_curve
+from sklearn.model_selection import KFold, StratifiedKFold
 from tqdm import trange
 
 from helpers.diagnosis import read_learning_curve
 from helpers.diagnosis.curve import Curve
 
-PROBLEMS = {"tuning": 300, "held-out": 500}
-TRUTH_REPEATS = 8
-TRUTH_ROWS = 2000
+SETS = {"tuning": 0, "held-out": 1}
+PROBLEMS = 1000
+TRUTH_REPEATS = range(3, 13)  # more are drawn while the true fall is too near 10% to call
+TRUTH_ROWS = 1200
 
 
-def measure(held_out: bool, number: int) -> dict[str, Any]:
+def error(model: Any, X: Any, y: np.ndarray) -> float:
+    """Return the mean squared error, which on labels of 0 and 1 is the error rate."""
+    return float(np.mean((model.predict(X) - y) ** 2))
+
+
+def true_fall(truth: np.ndarray) -> tuple[float, float]:
+    """Return the share of the error that four times the rows remove, and its standard error."""
+    now, later = truth.mean(axis=0)
+    return 1 - later / now, np.std(truth @ [later / now, -1] / now, ddof=1) / len(truth) ** 0.5
+
+
+def measure(problem_set: int, number: int) -> dict[str, Any]:
     """Return a problem's learning curve, and its true errors at the last size and four times it."""
-    problem = make_problem(held_out, number)
-    rng = np.random.default_rng([held_out, number, 1])
-    is_regression = problem.task == "regression"
-    with config_context(assume_finite=True, skip_parameter_validation=True):  # for speed
-        sizes, train_scores, cv_scores = learning_curve(
-            problem.model,
-            *problem.source(rng, problem.rows),
-            train_sizes=np.geomspace(0.125, 1, 7) if number % 4 < 2 else np.linspace(0.1, 1, 5),
-            cv=KFold(5),
-            scoring="neg_mean_squared_error" if is_regression else "accuracy",
-            shuffle=True,
-            random_state=number,
-        )
-        truth = np.empty((TRUTH_REPEATS, 2))
-        for repeat in range(TRUTH_REPEATS):
-            X, y = problem.source(rng, 4 * sizes[-1])
-            X_fresh, y_fresh = problem.source(rng, TRUTH_ROWS)
-            for column, rows in enumerate([sizes[-1], 4 * sizes[-1]]):
-                predicted = clone(problem.model).fit(X[:rows], y[:rows]).predict(X_fresh)
-                # On labels of 0 and 1 the mean squared error is the error rate.
-                truth[repeat, column] = np.mean((predicted - y_fresh) ** 2)
-    perfect = 0 if is_regression else 1
+    problem = make_problem(problem_set, number)
+    rng = np.random.default_rng([2, problem_set, number, 1])
+    shares = pick(rng, np.geomspace(0.125, 1, 4), np.geomspace(0.125, 1, 6), np.linspace(0.1, 1, 5))
+    sizes = (shares * (problem.rows * 4 // 5)).astype(int)
+    X, y = problem.source(rng, problem.rows)
+    is_regression, errors = problem.kind == "regression", []
+    for train, cv in (KFold if is_regression else StratifiedKFold)(5).split(X, y):
+        train = rng.permutation(train)
+        while not is_regression and np.bincount(y[train[: sizes[0]]], minlength=2).min() < 1:
+            train = rng.permutation(train)  # most classifiers refuse a single class
+        for size in sizes:
+            model = problem.model.fit(X[train[:size]], y[train[:size]])
+            errors.append([error(model, X[rows], y[rows]) for rows in (train[:size], cv)])
+    train_errors, cv_errors = np.reshape(errors, (5, len(sizes), 2)).T
+
+    truth: list[list[float]] = []
+    while len(truth) < TRUTH_REPEATS[-1]:
+        X, y = problem.source(rng, 4 * sizes[-1] + TRUTH_ROWS)
+        fits = (problem.model.fit(X[:rows], y[:rows]) for rows in (sizes[-1], 4 * sizes[-1]))
+        truth.append([error(model, X[-TRUTH_ROWS:], y[-TRUTH_ROWS:]) for model in fits])
+        if len(truth) in TRUTH_REPEATS:
+            fall, spread = true_fall(np.array(truth))
+            if abs(fall - 0.1) > 3 * spread:
+                break
     return {
-        "task": problem.task,
-        "model": type(getattr(problem.model, "steps", [[problem.model]])[0][-1]).__name__,
-        "curve": (sizes, perfect - train_scores, perfect - cv_scores),
-        "truth": truth,
-        "target": truth[:, 0].mean() * rng.uniform(0.6, 1.2),
+        "kind": problem.kind,
+        "family": problem.family,
+        "curve": (sizes, train_errors, cv_errors),
+        "truth": np.array(truth),
+        "target": np.mean(truth, axis=0)[0] * rng.uniform(0.6, 1.2),
     }
 
 
@@ -65,11 +78,12 @@ def judge(case: dict[str, Any]) -> dict[str, Any]:
     """Put the rule's answers beside the true ones. A curve that it refuses gets no answers."""
     sizes, train, cv = case["curve"]
     now, later = case["truth"].mean(axis=0)
+    fall, fall_error = true_fall(case["truth"])
     row = {
-        "task": case["task"],
-        "model": case["model"],
-        "fall": 1 - later / now,
-        "fall_error": np.std(case["truth"] @ [later / now, -1] / now, ddof=1) / TRUTH_REPEATS**0.5,
+        "kind": case["kind"],
+        "family": case["family"],
+        "fall": fall,
+        "fall_error": fall_error,
         "helps": later <= 0.9 * now,
         "reaches": later <= case["target"],
         "accuracy_refused": Curve(sizes, 1 - train, 1 - cv).looks_like_scores(),
@@ -102,11 +116,10 @@ def scores(cases: pd.DataFrame, question: str) -> dict[str, str]:
 
 
 def report(cases: pd.DataFrame) -> None:
-    parts = {
-        "all": cases,
-        **dict(list(cases.groupby("task"))),
-        **dict(list(cases.groupby("model"))),
-    }
+    classifiers = cases[cases["kind"] != "regression"]
+    parts = {"all": cases, "classifiers": classifiers}
+    for column in ("kind", "family"):
+        parts |= {str(name): part for name, part in cases.groupby(column)}
     print("Will four times the rows cut the error by 10%?")
     print(pd.DataFrame({name: scores(part, "helps") for name, part in parts.items()}).T.to_string())
     print("\nWill four times the rows reach the target?")
@@ -118,19 +131,18 @@ def report(cases: pd.DataFrame) -> None:
     )
     print(f"Median standard error of the true fall: {cases['fall_error'].median():.1%}")
     print("Curves of errors refused:", share(cases["refused"]))
-    classifiers = cases[cases["task"] == "classification"]
     print("Curves of accuracy refused:", share(classifiers["accuracy_refused"]))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Score read_learning_curve against the truth.")
-    parser.add_argument("problems", choices=PROBLEMS)
+    parser.add_argument("problems", choices=SETS)
     parser.add_argument("--cache", help="a folder to keep curves in; empty it if problems change")
     options = parser.parse_args()
     cached_measure = Memory(options.cache, verbose=0).cache(measure)
-    held_out = options.problems == "held-out"
-    numbers = trange(PROBLEMS[options.problems], disable=None)
-    report(pd.DataFrame(judge(cached_measure(held_out, number)) for number in numbers))
+    with config_context(assume_finite=True, skip_parameter_validation=True):  # for speed
+        cases = [cached_measure(SETS[options.problems], n) for n in trange(PROBLEMS, disable=None)]
+    report(pd.DataFrame(map(judge, cases)))
 
 
 if __name__ == "__main__":

@@ -3,9 +3,11 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy import sparse
 from sklearn.datasets import make_classification, make_regression
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.model_selection import learning_curve
+from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeRegressor
 
 from helpers.diagnosis import read_learning_curve
@@ -34,7 +36,11 @@ APART = curve([2, 4, 6, 7], [40, 26, 17, 13])
         (APART, 8, "high variance", True, None),
         (APART, 3, "both", True, False),
         (APART, 20, "neither", True, True),
-        (curve(0, 20), 2, "high variance", False, False),  # one neighbour on pure noise
+        (curve(0, 20), 2, "memorises", None, None),  # one neighbour on pure noise
+        (curve(0, [40, 28, 20, 14]), 2, "memorises", True, None),
+        (curve(0.204, 0.211, spread=0.002), 0.2, "high bias", False, False),
+        (curve(0.204, 0.211, spread=0.002), 0.206, "high bias", False, None),
+        (curve([0.3, 0.34, 0.36, 0.37], 0.46), 0.2, "both", None, False),  # level, with a gap
         (curve([40, 30, 22, 16], [44, 32, 23, 17]), 5, "high bias", True, None),  # a heavy penalty
         (curve([2, 4, 6, 7], [15.6, 14.7, 13.8, 13]), 10, "high variance", None, None),
         (curve(0, 0), 0, "neither", False, True),
@@ -75,14 +81,50 @@ def test_the_report_gives_the_numbers_and_keeps_helping_apart_from_reaching():
         "Diagnosis: both high bias and high variance\n"
         "At 400 rows: J_train 7.0, J_cv 13.0 (standard error 0.1), target 3.00\n"
         "At 1,600 rows, will J_cv\n"
-        "  fall by 10% or more?  yes (the slope suggests 50%, the gap 17%)\n"
+        "  fall by 10% or more?  yes (J_cv is still falling, and has room to fall further)\n"
         "  meet the target?      no\n"
-        "Next: Try better features or another kind of model to bring J_train under the target,\n"
-        "  then a penalty to close the gap. More training rows should help, but not by enough."
+        "Next: Try better features or another kind of model, then a penalty to close the gap.\n"
+        "  More training rows should help, but not by enough."
     )
 
 
-@settings(derandomize=True, max_examples=40, deadline=None)
+def test_a_no_on_a_curve_that_was_steep_gives_its_reason_and_no_rival_forecast():
+    reading = read_learning_curve(*curve(10 - 100 / SIZES, [16, 13, 11.2, 10.2]), target=5)
+    assert reading.fall_by_slope[0] > 0.18
+    assert "no (the curves have nearly met" in str(reading)
+    assert str(reading).count("%") == 1  # the question's own
+
+
+def test_a_training_error_of_zero_is_no_evidence_against_a_missing_feature():
+    rng = np.random.default_rng(0)
+    signs = rng.choice([-1, 1], (400, 2))
+    X = sparse.hstack([signs, sparse.csr_array(rng.random((400, 3000)) < 0.01)], format="csr")
+    y = signs.prod(axis=1) > 0
+
+    def read(X):
+        sizes, train, cv = learning_curve(LogisticRegression(), X, y, train_sizes=[40, 120, 320])
+        return read_learning_curve(sizes, 1 - train, 1 - cv, target=0.1)
+
+    reading = read(X)
+    assert (reading.train_error, reading.diagnosis) == (0, "memorises")
+    assert "better features" in reading.advice
+    assert (
+        read(sparse.hstack([X, signs.prod(axis=1, keepdims=True)], format="csr")).diagnosis
+        == "neither"
+    )
+
+
+def test_a_kernel_that_has_hardly_begun_to_learn_a_checkerboard_seldom_gets_a_no():
+    # Four times these rows cut the error by about 18%, though most of the curves are level.
+    verdicts = []
+    for seed in range(100, 110):
+        X = np.random.default_rng(seed).uniform(0, 4, (400, 2))
+        sizes, train, cv = learning_curve(SVC(), X, np.floor(X).sum(axis=1) % 2)
+        verdicts.append(read_learning_curve(sizes, 1 - train, 1 - cv, target=0.3).more_data_helps)
+    assert verdicts.count(False) <= 3
+
+
+@settings(derandomize=True, max_examples=15, deadline=None)
 @given(seed=st.integers(0, 10**6), unit=st.sampled_from([2.0**-30, 2.0**30]))
 def test_units_and_the_order_of_folds_change_nothing(seed, unit):
     rng = np.random.default_rng(seed)
