@@ -26,6 +26,7 @@ def test_both_errors_follow_the_formulas(degree, n):
         assert errors.mean() == pytest.approx(formula, abs=4 * errors.std() / len(errors) ** 0.5)
 
 
+@pytest.mark.slow
 def test_most_pilots_diagnose_and_forecast_rightly():
     for settings, diagnosis, right, wrong in [
         (lesson.LINE, "high bias", "no", "yes"),
@@ -51,10 +52,16 @@ def test_matched_remedies_help_and_only_one_mismatched_one_does(trials):
     assert (ratios[list(lesson.MATCHED)].median() < 0.9).all()
     assert ((ratios[list(lesson.MATCHED)] < 1).mean() >= 0.8).all()
     mismatched = ratios[list(lesson.MISMATCHED)].median()
-    assert list(mismatched.index[mismatched <= 0.9]) == [("smothered", "4 times the rows")]
+    assert list(mismatched.index[mismatched <= 0.9]) == [("stiff cubic", "4 times the rows")]
 
 
-def test_more_rows_lower_both_errors_of_the_smothered_cubic():
-    _, J_train, J_cv = lesson.curve_of(lesson.CARS, lesson.PATIENTS["smothered"], [40, 120, 313])
+def test_year_and_weight_are_far_better_than_a_typical_pair():
+    pairs = lesson.J_cv_of_pairs(range(100, 108))
+    assert pairs.idxmin() == ("weight", "model_year")
+    assert pairs.median() > 1.5 * pairs.min()
+
+
+def test_more_rows_lower_both_errors_of_the_stiff_cubic():
+    _, J_train, J_cv = lesson.curve_of(lesson.CARS, lesson.MODELS["stiff cubic"], [40, 120, 313])
     assert (np.diff(J_train.mean(axis=1)) < 0).all()
     assert (np.diff(J_cv.mean(axis=1)) < 0).all()
