@@ -22,15 +22,32 @@ def drawn_by(draw: Callable[..., Any]) -> Drawing:
     finally:
         for number in set(plt.get_fignums()) - before:
             plt.close(number)
-    series = [(line.get_xydata(), line) for line in ax.lines]
-    series += [(points.get_offsets(), points) for points in ax.collections]  # type: ignore[misc]
     legend = ax.get_legend()
+    texts = [text.get_text() for text in legend.get_texts()] if legend else []
+    # `ax.legend(["a", "b"])` labels no line, so a reader goes by the look of each, and so do we.
+    names = dict(zip(map(_look, legend.legend_handles), texts, strict=True)) if legend else {}
+    series: list[tuple[Any, Any]] = [(line.get_xydata(), line) for line in ax.lines]
+    for each in ax.collections:
+        parts = each.get_segments() if hasattr(each, "get_segments") else [each.get_offsets()]
+        series += [(xy, each) for xy in parts]
+    labels = [str(each.get_label()) for _, each in series]
     return {
-        "series": [{"xy": np.asarray(xy), "label": each.get_label()} for xy, each in series],
-        "legend": [text.get_text() for text in legend.get_texts()] if legend else [],
+        "series": [
+            {
+                "xy": np.asarray(xy),
+                "label": label if label in texts else names.get(_look(each), label),
+            }
+            for (xy, each), label in zip(series, labels, strict=True)
+        ],
+        "legend": texts,
         **{"xlabel": ax.get_xlabel(), "xscale": ax.get_xscale(), "xlim": ax.get_xlim()},
         **{"ylabel": ax.get_ylabel(), "yscale": ax.get_yscale(), "ylim": ax.get_ylim()},
     }
+
+
+def _look(artist: Any) -> str:
+    traits = ("get_color", "get_facecolor", "get_linestyle", "get_marker")
+    return repr([getattr(artist, trait)() for trait in traits if hasattr(artist, trait)])
 
 
 def labels_of(drawing: Drawing, x: ArrayLike, y: ArrayLike) -> list[str]:

@@ -272,10 +272,7 @@ def _two_curves(rng: Generator, size: int) -> Arguments:
 
 
 def _named(drawing: Drawing, x: ndarray, errors: ndarray) -> set[str]:
-    series, legend = drawing["series"], drawing["legend"]
-    if all(each["label"].startswith("_") for each in series):  # named by ax.legend([...])
-        series = [each | {"label": text} for each, text in zip(series, legend, strict=False)]
-    return set(labels_of({"series": series}, x, errors)) & set(legend)
+    return set(labels_of(drawing, x, errors)) & set(drawing["legend"])
 
 
 def _tells_the_curves_apart(drawing: Drawing, x: Any, J_train: Any, J_cv: Any, *_: Any) -> bool:

@@ -117,4 +117,7 @@ def test_a_plot_is_judged_by_what_it_shows():
     assert key.judge(key.outcomes(lambda ax, x: (plt.scatter(x, x * x), plt.show()))).passed
     assert "It shows x²." in key.judge(key.outcomes(lambda ax, x: ax.plot(x**2, x))).cause
     assert drawn_by(lambda ax: ax.set_xlabel("size"))["xlabel"] == "size"
+    named = drawn_by(lambda ax: (ax.plot([1, 2]), ax.hlines(3, 0, 1), ax.legend(["a", "b"])))
+    assert labels_of(named, [0, 1], [1, 2]) == ["a"]
+    assert labels_of(named, [0, 1], [3, 3])
     assert plt.get_fignums() == figures
