@@ -46,6 +46,7 @@ def test_calibrating_and_searching_tie_and_both_beat_raw_scores():
     cost = pd.DataFrame(lesson.compare_ways(seed, X_NEW, Y_NEW) for seed in range(200, 230)).mean()
     assert cost["calibrated, formula"] == pytest.approx(cost["search on validation"], rel=0.06)
     assert 1.2 * cost["calibrated, formula"] < cost["raw, formula"] < cost["raw, 0.5"]
+    assert cost["raw, formula"] > lesson.mean_cost(Y_NEW, 1, **lesson.COSTS)  # flag every row
 
 
 @pytest.fixture(scope="module")

@@ -85,6 +85,12 @@ def test_of_two_twins_lasso_often_drops_either_and_ridge_shares(lesson):
     assert spread["Ridge"] < spread["Lasso"] / 5
 
 
+def test_ridge_divides_evenly_even_if_only_one_near_copy_matters(lesson):
+    estimates = lesson.many_estimates([2, 0], correlation=0.98, lam=12, repeats=50, seed=1)
+    first, second = estimates["Ridge"].mean(axis=0)
+    assert second == pytest.approx(first, rel=0.2)
+
+
 def test_the_diabetes_path_matches_the_exact_one_and_depends_on_units(lesson):
     X, y = load_diabetes(return_X_y=True, scaled=False)
     X, y, numbers = X - X.mean(axis=0), y - y.mean(), range(1, 11)
