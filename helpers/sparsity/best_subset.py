@@ -12,6 +12,7 @@ from sklearn.utils.validation import check_X_y, validate_data
 from helpers._checks import finite_values
 from helpers.sparsity._arguments import check_settings
 from helpers.sparsity._base import SparseRegressor
+from helpers.sparsity.solver.unpenalised import centre
 from helpers.sparsity.subset_search import DEPENDENT, search
 
 # The limits hold the time down even on data where the bound prunes nothing.
@@ -24,25 +25,13 @@ _FLOATS = [np.float64, np.float32]
 
 @dataclass(frozen=True)
 class SubsetFits:
-    """The best subset of every size. Row k of each array belongs to size k, from 0.
+    """The best subset of every size. Row k of each array belongs to size k, from 0."""
 
-    Attributes
-    ----------
-    supports : ndarray of bool, shape (max_size + 1, p)
-        The chosen columns. Row k holds fewer than k if more would not improve the fit.
-    coefs : ndarray of shape (max_size + 1, p)
-        Least-squares coefficients on those columns, and exact zeros elsewhere.
-    intercepts, rss : ndarray of shape (max_size + 1,)
-        The intercept and the residual sum of squares of each fit.
-    n_nodes : int
-        How many nodes of the tree the search visited.
-    """
-
-    supports: np.ndarray
-    coefs: np.ndarray
-    intercepts: np.ndarray
-    rss: np.ndarray
-    n_nodes: int
+    supports: np.ndarray  #: A mask of the chosen columns: fewer than k if more would not help.
+    coefs: np.ndarray  #: Least-squares coefficients on those columns, and exact zeros elsewhere.
+    intercepts: np.ndarray  #: The intercept of each fit.
+    rss: np.ndarray  #: The residual sum of squares of each fit.
+    n_nodes: int  #: How many nodes of the tree the search visited.
 
 
 def best_subsets(
@@ -137,11 +126,7 @@ def _fit_sizes(
     table[:, :-1], table[:, -1] = X, finite_values("y", y)
     # What rounding the stored values could have added to a column must not count as a direction.
     rounding = np.finfo(X.dtype).eps * np.linalg.norm(table, axis=0)
-    means = np.zeros(table.shape[1])
-    if fit_intercept:
-        # The mean of a constant column can miss its value by a rounding error.
-        means = np.where(np.ptp(table, axis=0) == 0, table[0], table.mean(axis=0))
-        table -= means
+    table, means = centre(table) if fit_intercept else (table, np.zeros(table.shape[1]))
     scales = np.maximum(np.linalg.norm(table, axis=0), rounding / DEPENDENT)
     scales[scales == 0] = 1
     table /= scales

@@ -130,19 +130,16 @@ def group_lasso_path(
 
     Returns
     -------
-    alphas : ndarray of shape (n_alphas,)
-        The penalties, **largest first**, in whatever order they were given.
-    coefs : ndarray of shape (n_features, n_alphas)
-        One column of coefficients a penalty.
-    gaps : ndarray of shape (n_alphas,)
-        The relative duality gap of each fit.
+    alphas, coefs, gaps : ndarray
+        The penalties, **largest first** in whatever order they were given; a column of
+        coefficients for each; and the relative duality gap of each fit.
     """
     arguments.check_settings(tol, max_iter)
     table, y = check_X_y(X, y, **AS_FLOATS)
     penalty = arguments.read_penalty(arguments.read_labels(groups, table.shape[1]), weights)
     problem = SquaredLoss(arguments.dense(table), finite_values("y", y), penalty, intercept=False)
     grid = arguments.read_alphas(alphas, eps, problem.alpha_max)
-    fits = [problem.solve(alpha, tol, max_iter) for alpha in grid]
+    fits = [problem.solve(alpha, tol, max_iter) for alpha in grid.tolist()]
     gaps = np.array([fit.gap for fit in fits])
     arguments.warn_if_missed(gaps, tol)
     return grid, np.array([fit.coef for fit in fits]).T, gaps

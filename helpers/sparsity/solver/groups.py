@@ -21,8 +21,8 @@ class Groups:
         return per_group.repeat(self.sizes)
 
     def norms(self, per_column: np.ndarray) -> np.ndarray:
-        """Return ‖v⁽ˡ⁾‖ for each group l, of one vector v or of each row of several."""
-        return np.sqrt(np.add.reduceat(per_column * per_column, self.starts, axis=-1))
+        """Return ‖v⁽ˡ⁾‖ for each group l."""
+        return np.sqrt(np.add.reduceat(per_column * per_column, self.starts))
 
     def weighted_sums(self, weights: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """Return a matrix whose row l is Σ weights[j]·rows[j] over the j of group l."""

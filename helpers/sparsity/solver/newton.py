@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 from scipy.optimize import nnls
 
 from helpers.sparsity.solver.groups import Groups
@@ -32,8 +32,8 @@ def duality_gap(
     """Return (P − D)/P, from β and the data alone, if each u/t may be wrong by `blur`."""
     rss, c = problem.residual(beta)
     s = 1 / max(1.0, blur + max((groups.norms(c) / t).tolist()))  # shrinks r for the dual
-    penalty = t.dot(groups.norms(beta))
-    gap = (1 - s) ** 2 * rss / 2 + (1 + blur) * penalty - s * beta.dot(c)
+    penalty = blas.ddot(t, groups.norms(beta))
+    gap = (1 - s) ** 2 * rss / 2 + (1 + blur) * penalty - s * blas.ddot(beta, c)
     return 0.0 if gap <= 0 else min(gap / (rss / 2 + penalty), 1.0)
 
 
@@ -45,13 +45,14 @@ def minimise(
     value = ridge.restart(groups.spread(eta))
     for steps in range(1, max_steps + 1):
         beta, u = ridge.beta, groups.norms(ridge.c)
-        gradient = (squares - u * u) / 2
+        gradient = 0.5 * (squares - u * u)
         if ridge.is_new:  # H/u³ hardly changes with η, so it is kept for as long as the factor
             H, cubes, ridge.is_new = ridge.hessian(groups), u * u * u, False
         # Newton's step for 1/u = 1/t. Unlike u² = t², that equation is almost linear in η.
         for trial in _trials(H, gradient, cubes / t - cubes / u, eta):
             step, new_value = trial - eta, ridge.refit(groups.spread(trial))
-            if new_value - value + squares.dot(step) / 2 <= 1e-4 * gradient.dot(step) + rounding:
+            change_in_F = new_value - value + blas.ddot(squares, step) / 2
+            if change_in_F <= 1e-4 * blas.ddot(gradient, step) + rounding:
                 break
         else:  # rounding error hides any way down
             return Fit(beta, duality_gap(ridge, beta, groups, t), steps)
@@ -71,11 +72,11 @@ def _trials(
     H: np.ndarray, gradient: np.ndarray, rhs: np.ndarray, eta: np.ndarray
 ) -> Iterator[np.ndarray]:
     """Yield values of η to try, the boldest first."""
-    movable = np.logical_or(eta, gradient < 0) & (H.diagonal() > 0)
+    movable = np.logical_or(eta, gradient < 0)
     bold = _pinned_step(H, rhs, eta, movable)
-    if gradient.dot(bold - eta) < 0:
+    if blas.ddot(gradient, bold - eta) < 0:
         yield bold
-    safe = _bounded_step(H, gradient, eta, movable)
+    safe = _bounded_step(H, gradient, eta, movable & (H.diagonal() > 0))
     for halvings in range(MAX_HALVINGS):
         yield eta + (safe - eta) / 2**halvings
 
@@ -87,15 +88,14 @@ def _pinned_step(
     new, target = np.zeros(len(eta)), rhs + H.dot(eta)
     free = movable.nonzero()[0]
     while len(free):
-        block = H.take(free, 0).take(free, 1)
-        _, solution, is_singular = lapack.dposv(block.T, target[free], overwrite_a=True)
+        block = H if len(free) == len(H) else H.take(free, 0).take(free, 1)
+        _, solution, is_singular = lapack.dposv(block.T, target[free])
         if is_singular:
             return eta  # no step, which sends the caller on to the bounded one
-        staying = free[solution > 0]
-        if len(staying) == len(free):
+        if min(solution.tolist()) > 0:
             new[free] = solution
             break
-        free = staying
+        free = free[solution > 0]
     return new
 
 

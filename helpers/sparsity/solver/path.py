@@ -23,9 +23,8 @@ class Path:
     def __init__(self, X: np.ndarray, y: np.ndarray, groups: Groups, weights: np.ndarray) -> None:
         n, p = X.shape
         self.groups, self.t_per_alpha = groups, n * weights
-        self.whole: Ridge
         if p <= min(n, CHEAP_GRAM):
-            self.whole = ColumnForm.of(X, y)
+            self.whole: Ridge = ColumnForm.of(X, y)
             self.rows = RowForm(X, y, self.whole.squares)
         else:  # stored column by column, since columns get picked out
             self.whole = self.rows = RowForm(np.asfortranarray(X), y, np.einsum("ij,ij->j", X, X))
@@ -119,8 +118,7 @@ class Path:
     def _choose(self, ratios: np.ndarray) -> None:
         """Work on the kept groups and the likeliest newcomers, at most doubling the count."""
         chosen = ratios > -NEARLY_IN
-        if not np.count_nonzero(chosen):
-            chosen[ratios.argmax()] = True
+        chosen[ratios.argmax()] = True  # so that the set is never empty
         if not np.count_nonzero(chosen != self.chosen):
             return
         joining = (chosen > self.is_kept).nonzero()[0]

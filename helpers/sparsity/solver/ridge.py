@@ -2,7 +2,7 @@
 
 With M = I + X diag(η) Xᵀ the residual is r = M⁻¹y, the correlations are c = Xᵀr, and β = ηc.
 On small problems the time goes on calling NumPy, not on arithmetic. That is why the inner loops
-say ``a.dot(b)`` and ``take``, and give BLAS its options by position: these start up faster.
+say ``dot`` and ``take``, or call BLAS itself with options by position: these start up faster.
 """
 
 from abc import ABC, abstractmethod
@@ -33,7 +33,7 @@ class Ridge(ABC):
     """
 
     def __init__(self, squares: np.ndarray, yy: float) -> None:
-        self.squares, self.yy = squares, yy  # of each column, and of y
+        self.squares, self.yy = squares, float(yy)  # of each column, and of y
         self.beta = self.c = np.zeros(len(squares))
         self.is_new = False  # whether the factor has changed since the Hessian was taken
         self._fits_f32 = len(squares) > 100 and all(1e-9 < s < 1e15 for s in (squares.max(), yy))
@@ -46,7 +46,7 @@ class Ridge(ABC):
         """Move the fit to the weights η, and return the ridge objective, ½ yᵀM⁻¹y."""
         self.beta = eta * self.c
         defect = self._defect()
-        size = first_size = defect.dot(defect) ** 0.5
+        size = first_size = blas.dnrm2(defect)
         may_factorise = True  # if even a new factor is slow, only rounding error is left
         while may_factorise if afresh else size > ENOUGH * first_size:
             if afresh:
@@ -56,7 +56,7 @@ class Ridge(ABC):
             # Recomputing β as ηc would magnify c's rounding error when η is large.
             self.c, self.beta = self.c + change, self.beta + eta * change
             defect = self._defect()
-            size, last_size = defect.dot(defect) ** 0.5, size
+            size, last_size = blas.dnrm2(defect), size
             afresh = size > TOO_SLOW * last_size
         if not isfinite(size):
             raise FloatingPointError("η is too large for the ridge system to be solved.")
@@ -64,7 +64,9 @@ class Ridge(ABC):
 
     def _factorise(self, eta: np.ndarray) -> None:
         """Write the system's matrix as LLᵀ, in single precision if its errors can be corrected."""
-        is_mild = self._fits_f32 and eta.dot(self.squares) < MILD  # this bounds the condition
+        is_mild = (
+            self._fits_f32 and blas.ddot(eta, self.squares) < MILD
+        )  # this bounds the condition
         dtype, potrf = (np.float32, lapack.spotrf) if is_mild else (np.float64, lapack.dpotrf)
         self._L, self.is_new = potrf(self._matrix(eta, dtype).T, 1, 0, 1)[0], True
 
@@ -127,7 +129,7 @@ class ColumnForm(Ridge):
 
     def residual(self, beta: np.ndarray) -> tuple[float, np.ndarray]:
         c = blas.dsymv(-1.0, self.gram.T, beta, 1.0, self.Xy)  # Xᵀy − Gβ
-        return max(self.yy - beta.dot(self.Xy + c), 0.0), c
+        return max(self.yy - blas.ddot(beta, self.Xy + c), 0.0), c
 
     def hessian(self, groups: Groups) -> np.ndarray:
         CtG = groups.weighted_sums(self.c, self.gram)  # U = XC, and XᵀM⁻¹X = G − G(LLᵀ)⁻¹G
@@ -136,7 +138,7 @@ class ColumnForm(Ridge):
 
     def _matrix(self, eta: np.ndarray, dtype: type) -> np.ndarray:
         self._inverse_eta = 1 / (eta + self._least_eta)
-        matrix = self.gram.astype(dtype, order="C")
+        matrix: np.ndarray = self.gram.astype(dtype, order="C")
         matrix.ravel()[:: len(eta) + 1] = self.squares + self._inverse_eta
         return matrix
 
@@ -147,7 +149,7 @@ class ColumnForm(Ridge):
         return self._solve(defect) * self._inverse_eta
 
     def _objective(self, defect: np.ndarray) -> float:
-        return (self.yy - self.beta.dot(self.Xy + defect)) / 2
+        return (self.yy - blas.ddot(self.beta, self.Xy + defect)) / 2
 
 
 class RowForm(Ridge):
