@@ -72,8 +72,7 @@ def test_every_size_matches_brute_force(design, fit_intercept):
         assert np.all(fits.supports.sum(axis=1) <= np.arange(len(expected)))
 
         # The estimator prunes for one size only, so it visits a different part of the tree.
-        # The two seeds of each signal strength share the sizes between them.
-        for size, least in list(enumerate(expected))[seed % 2 :: 2]:
+        for size, least in enumerate(expected):
             model = BestSubset(size, fit_intercept=fit_intercept).fit(X, y)
             assert_allclose(np.sum((y - model.predict(X)) ** 2), least, **tolerance)
 
