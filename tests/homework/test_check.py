@@ -163,7 +163,7 @@ def test_check_loads_no_slow_library():
 
 
 def test_the_exercise_in_the_docs_works_as_a_private_one(tmp_path):
-    page = (ROOT / "docs" / "homework.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "assignments.md").read_text(encoding="utf-8")
     path = tmp_path / on_disk("私人 exercises.py")
     path.write_text(page.split("```python\n")[1].split("```")[0], encoding="utf-8-sig")
     *public, added = ASSIGNMENTS["hw4"].with_exercises_from(path).exercises
