@@ -82,7 +82,11 @@ def test_a_slider_moves_under_ipywidgets_7(tmp_path):
     with lab.jupyter_server(command, tmp_path) as address, lab.browser_page() as page:
         page.goto(address.replace("/?", "/notebooks/slider.ipynb?"))
         page.wait_for_function("window.Jupyter?.notebook?.kernel?.widget_manager")
-        page.evaluate("Jupyter.notebook.execute_all_cells()")
+        # The manager first waits 4 s for existing widgets, and then discards any view made so far.
+        page.evaluate(f"Jupyter.notebook.execute_cell_range(0, {len(code) - 1})")
+        expect(page.locator(".input_prompt").nth(len(code) - 2)).to_contain_text(str(len(code) - 1))
+        page.wait_for_timeout(6000)
+        page.evaluate(f"Jupyter.notebook.execute_cells([{len(code) - 1}])")
         picture = page.locator("img.widget-image")
         expect(picture).to_be_visible()
         expect(picture).not_to_have_js_property("naturalWidth", 0)
