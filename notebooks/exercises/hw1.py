@@ -278,7 +278,7 @@ def _for_numbers(numbers: Callable[[ndarray], Iterable[int]]) -> Callable[..., A
     ]
 
 
-_GAPS = "the fold numbers have gaps and do not start at 0"
+_GAPS = "the fold numbers are not 0, 1, 2 and so on"
 _ONLY_THOSE = "Loop over the fold numbers that occur. They need not be 0, 1, 2, and so on."
 _IN_ORDER = "Your errors are right, but not in increasing order of fold number."
 

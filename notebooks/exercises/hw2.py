@@ -355,6 +355,13 @@ def _block_curve(
     return np.transpose([average(each, axis=0) for each in curve])
 
 
+LEFT_OVER = "You also fitted the rows left over at the end, which make a smaller training set."
+
+
+def _all_blocks(n: int, size: int) -> list[slice]:
+    return _full_blocks(n + size - 1, size)
+
+
 def _wrong_blocks(hint: str, blocks: Callable[[int, int], Iterable[Any]]) -> Mistake:
     return Mistake(hint, partial(_block_curve, blocks=blocks))
 
@@ -435,9 +442,10 @@ BLOCK_LEARNING_CURVE = Exercise(
             "You lose the last block when it ends exactly at the last row.",
             lambda n, size: _full_blocks(n - 1, size),
         ),
-        _wrong_blocks(
-            "You also fitted the rows left over at the end, which make a smaller training set.",
-            lambda n, size: _full_blocks(n + size - 1, size),
+        _wrong_blocks(LEFT_OVER, _all_blocks),
+        Mistake(  # as scikit-learn does it: one row and λ = 0 raise no error
+            LEFT_OVER,
+            lambda *given: _block_curve(*given[:-1], given[-1] + 1e-12, blocks=_all_blocks),
         ),
         _wrong_blocks(
             "You share the rows left over among the blocks, as np.array_split does. "

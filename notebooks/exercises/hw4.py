@@ -152,6 +152,7 @@ def _probabilities_and_costs(rng: Generator, size: int) -> Arguments:
     return hundredths / 100, cost_fp, cost_fn, int(rng.integers(1, size + 1))
 
 
+NO_AXIS = "You find the least cost in the whole table. Give argmin an axis, to get one per case."
 BAND_IS_EMPTY = (
     "When a review costs too much to be chosen, you do not compare clearing with flagging. "
     "Compare all three expected costs for each case."
@@ -170,6 +171,7 @@ TRIAGE = Exercise(
     edges={
         "a probability is 0 or 1": (array([0.0, 0.5, 1.0]), 5, 10, 1),
         "a review costs too much ever to be chosen": (array([0.1, 0.4, 0.55, 0.9]), 5, 10, 6),
+        "one mistake costs far more than the other": (array([0.3, 0.6, 0.9]), 50, 3, 2),
         "two actions tie": (array([0.125, 0.75]), 4, 8, 1),
         "all three actions tie": (array([0.25, 0.5, 0.75]), 4, 4, 2),
         "there is one case": (array([0.5]), 5, 10, 1),
@@ -203,6 +205,8 @@ TRIAGE = Exercise(
             "You choose one case for each action. Choose one action for each case: check the axis.",
             lambda *given: _expected_costs(*given).argmin(axis=1),
         ),
+        Mistake(NO_AXIS, lambda *given: _expected_costs(*given).argmin()),
+        Mistake(NO_AXIS, lambda *given: _expected_costs(*given).T.argmin()),
         Mistake(
             "p and 1 - p have changed places. Clearing is a mistake when the case is positive, "
             "which has probability p.",

@@ -38,7 +38,7 @@ def clipped_errors(x, y, folds, degree):  # lesson 02's pipeline
 def rows_needed(sizes, errors, target):  # counting up, and a Series with names
     line = LinearRegression().fit(1 / sizes[:, None], errors)
     a, b = line.intercept_, line.coef_[0]
-    rows = next((n for n in range(1, 5000) if a + b / n <= target), float("inf"))
+    rows = next((n for n in range(1, 100_000) if a + b / n <= target), float("inf"))
     return pd.Series({"floor": a, "rows": rows})
 
 
