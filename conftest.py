@@ -27,6 +27,10 @@ def pytest_collection_modifyitems(items):
             notebook, name="Figures", cell_num=last.cell_num + 1, cell=cell, options=last.options
         )
         items.insert(items.index(last) + 1, report)
+    for item in items:
+        # The same code again. tests/edition compares its stored outputs with the English ones.
+        if isinstance(item, IPyNbCell) and item.nodeid.startswith("notebooks/zh/"):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.hookimpl(tryfirst=True)

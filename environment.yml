@@ -5,10 +5,12 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - babel>=2.14
   - ipykernel>=6.29
   - ipywidgets>=8.1
   - joblib>=1.4
   - jupyterlab>=4.4
+  - jupyterlab-language-pack-zh-cn>=4.4
   - latex2mathml>=3.77
   - markdown-it-py>=3
   - matplotlib-base>=3.10

@@ -6,13 +6,14 @@ from functools import cache
 from pathlib import Path
 
 from course.errors import CourseError
-from course.notebooks import NeedsReview, Notebook, read_notebook
+from course.notebooks import Cell, NeedsReview, Notebook, read_notebook
 from helpers.homework.model import FORMAT_VERSION, Assignment, Exercise, Question, read_exercises
+from helpers.language import later
 from helpers.paths import course_folder
 
-_ANSWER_LABEL = re.compile(r"\*\*Answer (\d+(?:\.\d+)*)\*\*")
+_ANSWER_LABEL = re.compile(r"\*\*(?:Answer|回答) (\d+(?:\.\d+)*)\*\*")
 _LESSON_TITLE = re.compile(r"# \d\d · ")
-_STATED_POINTS = re.compile(r"^#+ .*\((\d+) points?\)", re.MULTILINE)
+_STATED_POINTS = re.compile(r"^#+ .*[(（](\d+) (?:points?|分)[)）]", re.MULTILINE)
 
 
 def course_masters() -> dict[str, Path]:
@@ -35,6 +36,13 @@ def template_of(master: Path) -> Path:
     """Return where the students' copy of one of the course's masters is stored."""
     folder = "labs" if master.name.startswith("lab") else "homework"
     return master.parent.parent / folder / master.name
+
+
+def other_edition(assignment: Assignment, language: str) -> list[Cell]:
+    """Return the cells of the course's template that is not in `language`, if there is one."""
+    folder = course_folder("notebooks") / ("zh" if language == "en" else "")
+    template = template_of(folder / "solutions" / f"{assignment.notebook}.ipynb")
+    return read_master(template).cells if template.is_file() else []
 
 
 def find_master(name: str) -> Path:
@@ -62,7 +70,9 @@ def read_master(path: Path) -> Notebook:
 def exercise_file(master: Path) -> Path:
     """Return exam.py beside exam.ipynb, or ../exercises/hw3.py for hw3_spam.ipynb."""
     beside = master.with_suffix(".py")
-    apart = master.resolve().parent.parent / "exercises" / f"{short_name(master)}.py"
+    edition = master.resolve().parent.parent
+    notebooks = edition.parent if edition.name == "zh" else edition
+    apart = notebooks / "exercises" / f"{short_name(master)}.py"
     for path in (beside, apart):
         if path.is_file():
             return path
@@ -94,13 +104,15 @@ def confirm_assignment(notebook: Notebook, assignment: Assignment) -> None:
     found = len(functions & {exercise.name for exercise in assignment.exercises})
     for name, others in _course_functions().items():
         if name != assignment.name and len(functions & others) > found:
-            raise NeedsReview(f"wrong assignment: it looks like {name}")
+            raise NeedsReview(later("wrong assignment: it looks like {name}", name=name))
     if notebook.cells and _LESSON_TITLE.match(notebook.cells[0].source):
-        raise NeedsReview("wrong assignment: it looks like a lesson")
+        raise NeedsReview(later("wrong assignment: it looks like a lesson"))
     if assignment.exercises and not found:
-        raise NeedsReview(f"wrong assignment: it defines none of {assignment.name}'s functions")
+        raise NeedsReview(
+            later("wrong assignment: it defines none of {name}'s functions", name=assignment.name)
+        )
     if notebook.format not in (None, FORMAT_VERSION):
-        raise NeedsReview("its template is from another version of the course")
+        raise NeedsReview(later("its template is from another version of the course"))
 
 
 @cache

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from course import assign, refresh, start
+from course.edition import command as translate
 from course.errors import CourseError
 from course.gradescope import command as gradescope
 from course.grading import command as grade
@@ -15,6 +16,7 @@ from course.returning import command as give_back
 COMMANDS = {
     "start": (start, "copy the lessons and homework to a folder and open JupyterLab"),
     "refresh": (refresh, "for authors: re-run notebooks and regenerate homework templates"),
+    "translate": (translate, "for authors: list what the Chinese edition needs translated"),
     "grade": (grade, "for instructors: grade a folder or zip of submissions"),
     "return": (give_back, "for instructors: add up the marks, ready for Canvas or Moodle"),
     "assign": (assign, "for instructors: make what students get from a master of your own"),

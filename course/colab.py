@@ -10,9 +10,10 @@ from importlib.metadata import requires
 from urllib.parse import urlsplit
 
 from course.errors import CourseError
+from helpers.language import tr
 
 SET_UP = """\
-# On Colab or Kaggle, run this cell first, each time you connect. No restart is needed.
+# {note}
 %pip install --quiet --no-warn-conflicts {libraries}
 %pip install --quiet --no-deps "{source}\""""
 # The shell or IPython would read these as something other than a part of the address.
@@ -25,9 +26,12 @@ def set_up_code(source: str) -> str:
     libraries = [
         f'"{line}"' if name == "scikit-learn" else name
         for name, line in wanted.items()
-        if name != "jupyterlab" and ";" not in line  # a marker names some other system
+        if not name.startswith("jupyterlab") and ";" not in line  # a marker names some other system
     ]
-    return SET_UP.format(libraries=" ".join(libraries), source=_for_pip(source))
+    note = tr(
+        "On Colab or Kaggle, run this cell first, each time you connect. No restart is needed."
+    )
+    return SET_UP.format(note=note, libraries=" ".join(libraries), source=_for_pip(source))
 
 
 def with_set_up(notebook: bytes, code: str) -> bytes:

@@ -12,14 +12,18 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from course.errors import CourseError
+from helpers.language import tr
 
 RECORD = ".course-editions"
 
 
-def update_copies(originals: dict[str, bytes], folder: Path) -> Iterator[str | None]:
+def update_copies(
+    originals: dict[str, bytes], folder: Path, language: str | None = None
+) -> Iterator[str | None]:
     """Add missing files, correct unedited ones, and put a new edition beside an edited one.
 
     Yields None for each file added, and what to tell the student of each correction.
+    `language` is the one that the folder is changing to, if it is.
     """
     record = folder / RECORD
     known = record.read_bytes().splitlines() if record.exists() else []
@@ -34,14 +38,29 @@ def update_copies(originals: dict[str, bytes], folder: Path) -> Iterator[str | N
         elif _edition(yours) == edition:
             pass
         elif _edition(yours) in handed_out:
-            news = f"{name} has been corrected."
+            news = (
+                tr("{name} is now in English.", name=name)
+                if language
+                else tr("{name} has been corrected.", name=name)
+            )
             if _fingerprint(yours) not in handed_out:  # it was run, so it may hold new outputs
-                news += f" The copy that you had is {_write_beside(copy, 'previous', yours)}."
+                news += tr(
+                    " The copy that you had is {name}.", name=_write_beside(copy, "previous", yours)
+                )
             write_whole(copy, original)
             yield news
+        elif language:
+            other = _write_beside(copy, language, original)
+            yield tr(
+                "Your {name} is untouched. The English one is {other}.", name=name, other=other
+            )
         elif edition not in handed_out:
             newer = _write_beside(copy, "updated", original)
-            yield f"There is a newer {name}. Yours is untouched; the new one is {newer}."
+            yield tr(
+                "There is a newer {name}. Yours is untouched; the new one is {newer}.",
+                name=name,
+                newer=newer,
+            )
         if new := {edition, _fingerprint(original)} - handed_out:
             known += sorted(fingerprint + ending for fingerprint in new)
             write_whole(record, b"".join(line + b"\n" for line in known))
@@ -55,7 +74,9 @@ def write_whole(path: Path, content: bytes) -> None:
         draft.write_bytes(content)
         draft.replace(path)
     except OSError as error:
-        raise CourseError(f"Could not write {path}: {error.strerror}.") from error
+        raise CourseError(
+            tr("Could not write {path}: {strerror}.", path=path, strerror=error.strerror)
+        ) from error
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()

@@ -19,6 +19,7 @@ from matplotlib.text import Text
 from matplotlib.transforms import Affine2D
 
 from helpers.plots.digest import describe_figure
+from helpers.plots.fonts import drawable
 from helpers.plots.sliders import Explorer
 
 WATCH = "__import__('course.figures').figures.watch()"
@@ -73,12 +74,17 @@ def slider_faults(explorer: Explorer) -> Iterator[str]:
 
 
 def text_faults(figure: Figure) -> list[str]:
-    """Name the texts that leave the canvas, and the pairs that overlap."""
+    """Name the texts that leave the canvas or lack a glyph, and the pairs that overlap."""
     texts = _drawn_texts(figure)
     faults = [
         f"{words!r} leaves the canvas"
         for words, outline in texts
         if figure.bbox.count_contains(outline.vertices) < len(outline)
+    ]
+    faults += [
+        f"{words!r} has no glyph for {missing}"
+        for words, _ in texts
+        if (missing := "".join(sorted(set(words) - drawable())))
     ]
     return faults + [
         f"{first!r} overlaps {second!r}"

@@ -9,12 +9,17 @@ from typing import Any
 from urllib.parse import quote
 
 from helpers.homework.model import ANSWER_STUB, METADATA_KEY
+from helpers.language import later, tr
 
 MAX_CODE_CHARACTERS = 1_000_000
 # nbgrader's own stubs, so that a class gets the same notebook from either tool.
-STUBS = {"code": ["# YOUR CODE HERE", "raise NotImplementedError()"], "markdown": [ANSWER_STUB]}
+STUBS = {
+    "code": [later("# YOUR CODE HERE"), "raise NotImplementedError()"],
+    "markdown": [ANSWER_STUB],
+}
 DELIMITER = re.compile(r"(BEGIN|END) (SOLUTION|HIDDEN TESTS)")
 
+_IN_CHINESE = re.compile(r"""^(use_language\(["']zh|### 问题 \d)""", re.MULTILINE)
 _MOST_ATTACHMENTS = 100  # in one cell
 _PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 _PASTED_PICTURE = re.compile(r"data:image/(?:png|jpeg|gif|webp);base64,[A-Za-z0-9+/=]+")
@@ -51,6 +56,11 @@ class Notebook:
         """The text of each code cell."""
         return [cell.source for cell in self.cells if cell.kind == "code"]
 
+    @property
+    def language(self) -> str:
+        """Which edition it comes from. Its text tells, since metadata is often lost."""
+        return "zh" if any(_IN_CHINESE.search(cell.source) for cell in self.cells) else "en"
+
     def functions(self) -> list[str]:
         """Return the name in each apparent definition of a function, without parsing it."""
         return ["".join(names) for names in _DEFINITION.findall("\n".join(self.code))]
@@ -75,27 +85,34 @@ def read_notebook(path: Path, name: str) -> Notebook:
     try:
         content = path.read_bytes()
     except OSError as error:
-        raise NeedsReview(f"it cannot be read ({error.strerror})") from None
+        raise NeedsReview(
+            later("it cannot be read ({strerror})", strerror=error.strerror)
+        ) from None
     if not content or content.isspace():
-        raise NeedsReview("the file is empty")
+        raise NeedsReview(later("the file is empty"))
     try:
         document = json.loads(content)
     except (ValueError, RecursionError) as error:
         if not name.lower().endswith(".ipynb"):
-            raise NeedsReview("it is not a notebook (.ipynb)") from None
+            raise NeedsReview(later("it is not a notebook (.ipynb)")) from None
         if isinstance(error, UnicodeDecodeError):
-            raise NeedsReview("it is not UTF-8 text, as a notebook's JSON must be") from None
-        raise NeedsReview(f"its JSON is corrupt ({error})") from None
+            raise NeedsReview(later("it is not UTF-8 text, as a notebook's JSON must be")) from None
+        raise NeedsReview(later("its JSON is corrupt ({error})", error=error)) from None
     cells = _field(document, "cells")
     if not isinstance(cells, list):
-        raise NeedsReview("it is JSON, but not a notebook: it has no list of cells")
+        raise NeedsReview(later("it is JSON, but not a notebook: it has no list of cells"))
     notebook = Notebook(
         [_read_cell(cell) for cell in cells],
         _field(document, "metadata", METADATA_KEY, "format"),
         _field(document, "metadata", "language_info", "version"),
     )
     if sum(map(len, notebook.code)) > MAX_CODE_CHARACTERS:
-        raise NeedsReview(f"it has more than {MAX_CODE_CHARACTERS:,} characters of code")
+        raise NeedsReview(
+            later(
+                "it has more than {max_code_characters:,} characters of code",
+                max_code_characters=MAX_CODE_CHARACTERS,
+            )
+        )
     return notebook
 
 
@@ -112,7 +129,7 @@ def student_source(source: str, kind: str) -> str:
             region = found[2]
             if region == "SOLUTION":
                 indent = line[: len(line) - len(line.lstrip())]
-                lines += [indent + stub for stub in STUBS.get(kind, [])]
+                lines += [indent + tr(stub) for stub in STUBS.get(kind, [])]
         elif found[1] == "END" and region == found[2]:
             region = None
         else:
@@ -125,7 +142,7 @@ def student_source(source: str, kind: str) -> str:
 def _read_cell(cell: Any) -> Cell:
     kind, source = _field(cell, "cell_type"), _text(_field(cell, "source"))
     if kind not in ("code", "markdown", "raw") or source is None:
-        raise NeedsReview("it is corrupt: one of its cells has an unknown type or no text")
+        raise NeedsReview(later("it is corrupt: one of its cells has an unknown type or no text"))
     outputs, nbgrader = _field(cell, "outputs"), _field(cell, "metadata", "nbgrader")
     outputs = outputs if isinstance(outputs, list) else []
     source = source.removeprefix("\ufeff")

@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="*",
         type=Path,
         metavar="NOTEBOOK",
-        help="default: every lesson and master",
+        help="default: every lesson and master, and then their translations in notebooks/zh",
     )
 
 
@@ -37,4 +37,5 @@ def _all_notebooks() -> list[Path]:
     folder = course_folder("notebooks")
     if folder.parent == PACKAGE:
         raise CourseError("refresh is for authors: run it in a clone, or name the notebooks.")
-    return sorted(folder.glob("*.ipynb")) + sorted(folder.glob("solutions/*.ipynb"))
+    english = sorted(folder.glob("*.ipynb")) + sorted(folder.glob("solutions/*.ipynb"))
+    return english + [folder / "zh" / path.relative_to(folder) for path in english]

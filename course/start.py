@@ -8,11 +8,13 @@ import sys
 from pathlib import Path
 
 from course.colab import set_up_code, with_set_up
-from course.copies import RECORD, update_copies
+from course.copies import RECORD, update_copies, write_whole
 from course.errors import CourseError
+from helpers.language import LANGUAGES, current_language, speaking, tr
 from helpers.paths import PACKAGE, course_folder
 
 FIRST_LESSON = "00_start_here.ipynb"
+LANGUAGE_RECORD = ".course-language"
 FOLDERS = (".", "labs", "homework")
 
 
@@ -23,6 +25,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=Path,
         metavar="DIR",
         help="where your copies live (default: the course that you are in, or else my-course)",
+    )
+    parser.add_argument(
+        "--lang",
+        choices=LANGUAGES,
+        help="zh gives the course in Chinese (中文版). A folder remembers it (default: en)",
     )
     parser.add_argument("--no-lab", action="store_true", help="copy only; do not open JupyterLab")
     parser.add_argument(
@@ -35,22 +42,48 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     folder = _student_folder(arguments.folder)
-    if folder.exists() and not folder.is_dir():
-        raise CourseError(f"{folder} is a file. Name a folder for the course.")
-    if folder.is_relative_to(course_folder("notebooks")) or folder.is_relative_to(PACKAGE):
-        raise CourseError(f"{folder} holds the course's originals. Name a folder of your own.")
+    with speaking(arguments.lang or _language_of(folder)):
+        return _start(folder, arguments)
 
-    added = 0
-    for news in update_copies(_course_files(arguments.colab), folder):
+
+def _language_of(folder: Path) -> str:
+    record = folder / LANGUAGE_RECORD
+    language = record.read_text("utf-8", "replace").strip() if record.is_file() else ""
+    return language if language in LANGUAGES else "en"
+
+
+def _start(folder: Path, arguments: argparse.Namespace) -> int:
+    if folder.exists() and not folder.is_dir():
+        raise CourseError(tr("{folder} is a file. Name a folder for the course.", folder=folder))
+    if folder.is_relative_to(course_folder("notebooks")) or folder.is_relative_to(PACKAGE):
+        raise CourseError(
+            tr("{folder} holds the course's originals. Name a folder of your own.", folder=folder)
+        )
+
+    added, language = 0, current_language()
+    files, is_switch = _course_files(arguments.colab), language != _language_of(folder)
+    for news in update_copies(files, folder, language if is_switch else None):
         if news:
             print(news)
         else:
             added += 1
-    print(f"Your course is in {folder} ({added} files added).")
+    if is_switch:
+        write_whole(folder / LANGUAGE_RECORD, f"{language}\n".encode())
+    print(tr("Your course is in {folder} ({added} files added).", folder=folder, added=added))
     for stray in _shadows(folder):
-        print(f"{stray} hides the course's `helpers` package, so lessons will fail. Rename it.")
+        print(
+            tr(
+                "{stray} hides the course's `helpers` package, so lessons will fail. Rename it.",
+                stray=stray,
+            )
+        )
     if arguments.colab:
-        print(f"Upload a notebook to Colab or Kaggle. It must be able to read {arguments.colab}.")
+        print(
+            tr(
+                "Upload a notebook to Colab or Kaggle. It must be able to read {colab}.",
+                colab=arguments.colab,
+            )
+        )
         return 0
     return 0 if arguments.no_lab else _open_lab(folder)
 
@@ -67,13 +100,14 @@ def _student_folder(named: Path | None) -> Path:
 
 def _course_files(colab_source: str | None) -> dict[str, bytes]:
     """Map each name in the student's folder to its content."""
-    notebooks = course_folder("notebooks")
+    edition = "" if current_language() == "en" else current_language()
+    notebooks = course_folder("notebooks") / edition
     originals = [path for name in FOLDERS for path in sorted((notebooks / name).glob("*.ipynb"))]
     files = {path.relative_to(notebooks).as_posix(): path.read_bytes() for path in originals}
     if colab_source is not None:
         code = set_up_code(colab_source)
         files = {name: with_set_up(content, code) for name, content in files.items()}
-    return files | {"glossary.md": (course_folder("docs") / "glossary.md").read_bytes()}
+    return files | {"glossary.md": (course_folder("docs") / edition / "glossary.md").read_bytes()}
 
 
 def _shadows(folder: Path) -> list[Path]:
@@ -93,9 +127,10 @@ def lab_command(folder: Path) -> list[str]:
 
 
 def _open_lab(folder: Path) -> int:
-    print("Opening JupyterLab. To stop it, press Ctrl-C twice here.", flush=True)
+    print(tr("Opening JupyterLab. To stop it, press Ctrl-C twice here."), flush=True)
     # These settings open the glossary as a page, fetch no news, and save a slider as its picture.
-    settings = [os.environ.get("JUPYTER_CONFIG_PATH"), str(Path(__file__).with_name("jupyter"))]
+    ours = Path(__file__).with_name("jupyter")
+    settings = [os.environ.get("JUPYTER_CONFIG_PATH"), str(ours / current_language()), str(ours)]
     environment = os.environ | {"JUPYTER_CONFIG_PATH": os.pathsep.join(filter(None, settings))}
     with subprocess.Popen(lab_command(folder), env=environment) as lab:
         # Ctrl-C reaches Jupyter too, which asks before it stops. Leave the answer to it.

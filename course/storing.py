@@ -1,5 +1,6 @@
 """The stored form of a notebook: fully executed, and the same bytes on every run."""
 
+import json
 import re
 from pathlib import Path
 
@@ -12,9 +13,14 @@ from nbformat.v4 import new_code_cell
 from course import figures
 from course.assignments import load_assignment, template_of
 from course.copies import write_whole
+from course.edition.catalogues import translated, updated_catalogue
+from course.edition.faults import output_faults
+from course.edition.progress import to_do
+from course.edition.sources import LANGUAGE, notebook_source, original_of
 from course.errors import CourseError
 from course.saving import drop_widget_views
 from course.templates import make_template
+from helpers.language import speaking
 
 CELL_SECONDS = 120
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
@@ -27,17 +33,24 @@ TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 def refresh_notebook(path: Path) -> dict[Path, list[str]]:
     """Re-execute a notebook, and a master's template too. Write nothing unless all of it ran.
 
-    Returns each file written, with the faults found in its figures.
+    A notebook under zh/ is first made anew from its English and its catalogue.
+    Returns each file written, with the faults found in its figures and its translation.
     """
+    english = original_of(path) or path
     try:
-        notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+        notebook = nbformat.reads(english.read_text(encoding="utf-8-sig"), as_version=4)
     except (OSError, ValueError, AttributeError, nbformat.ValidationError) as error:
         raise CourseError(f"It cannot be read as a notebook: {error}") from error
-    folder = path.resolve().parent
+    folder, language = path.resolve().parent, "en"
+    if english != path:
+        language, source = LANGUAGE, notebook_source(english)
+        notebook = nbformat.reads(json.dumps(translated(source)), as_version=4)
+        folder.mkdir(parents=True, exist_ok=True)
     stored = {path: _execute(notebook, folder)}
     if folder.name == "solutions":
         try:
-            blank = make_template(notebook, load_assignment(path).name)
+            with speaking(language):
+                blank = make_template(notebook, load_assignment(english).name)
         except ValueError as error:
             raise CourseError(str(error)) from error
         template = template_of(path.resolve())
@@ -45,6 +58,12 @@ def refresh_notebook(path: Path) -> dict[Path, list[str]]:
         stored[template] = _execute(blank, template.parent)
     for target, (text, _) in stored.items():
         write_whole(target, text.encode())
+    if english != path:
+        if tasks := to_do(source, updated_catalogue(source)):
+            stored[path][1].append(f"`course translate {path.stem}` lists {len(tasks)} texts")
+        for target, (text, faults) in stored.items():
+            original = original_of(target) or target
+            faults += output_faults(json.loads(original.read_bytes()), json.loads(text))
     return {target: faults for target, (_, faults) in stored.items()}
 
 

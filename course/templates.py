@@ -8,6 +8,7 @@ from nbformat import NotebookNode
 
 from course.notebooks import student_source
 from helpers.homework.model import ANSWER_STUB, FORMAT_VERSION, METADATA_KEY
+from helpers.language import tr
 
 
 def make_template(master: NotebookNode, name: str) -> NotebookNode:
@@ -44,4 +45,4 @@ def _holds_an_answer(cell: NotebookNode, exercises: list[str]) -> bool:
         return True
     if cell.cell_type == "code":
         return any(f"\ndef {name}(" in f"\n{cell.source}" for name in exercises)
-    return cell.source.startswith("**Answer ") and ANSWER_STUB not in cell.source
+    return cell.source.startswith(("**Answer ", "**回答 ")) and tr(ANSWER_STUB) not in cell.source

@@ -9,8 +9,6 @@ import sys
 import tarfile
 from pathlib import Path
 
-from sphinx.cmd.build import build_main
-
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build"
 MATHJAX_VERSION = "3.2.2"
@@ -33,8 +31,18 @@ def build(site: Path, *options: str) -> int:
     """Build into the folder `site`, with any further Sphinx options, and return the exit status."""
     fetch_mathjax(BUILD / "mathjax")
     usual = ["--fresh-env", "--quiet", "--conf-dir", str(ROOT / "docs")]
-    cache = ["--doctree-dir", str(site.with_name("doctrees"))]
-    return build_main([*usual, *cache, *options, str(ROOT), str(site)])
+    status = 0
+    # A process each: Sphinx keeps its language and its extensions' nodes in global variables.
+    for language, folder in {"en": site, "zh_CN": site / "zh"}.items():
+        own = [
+            "--define",
+            f"language={language}",
+            "--doctree-dir",
+            site.parent / "doctrees" / language,
+        ]
+        command = [sys.executable, "-m", "sphinx", *usual, *own, *options, ROOT, folder]
+        status = status or subprocess.run(list(map(str, command)), check=False).returncode
+    return status
 
 
 def main() -> int:
@@ -43,6 +51,7 @@ def main() -> int:
     status = build(site, "--fail-on-warning")
     if status == 0:
         shutil.copy(site / "README.html", site / "index.html")
+        shutil.copy(site / "zh" / "README.zh.html", site / "zh" / "index.html")
         # Opened as a file, the search page may not fetch other pages for its excerpts.
         print(f'To read it: python -m http.server --bind 127.0.0.1 --directory "{site}"')
     return status

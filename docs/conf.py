@@ -1,10 +1,17 @@
 """Sphinx settings. The source is the whole clone, so links work here as they do in the files."""
 
+import posixpath
 import re
+from fnmatch import fnmatch
 from pathlib import Path
+from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx.config import Config
+from sphinx.search.en import SearchEnglish
+
+from course.edition.sources import PAGES
 
 project = html_title = "Judging Models"
 author = "the Judging Models authors"
@@ -24,7 +31,7 @@ include_patterns = [
 ]
 
 nb_execution_mode = "off"  # nbval has checked the stored outputs
-myst_enable_extensions = ["dollarmath"]
+myst_enable_extensions = ["dollarmath", "attrs_inline"]
 myst_heading_anchors = 3
 default_role = "code"
 autodoc_typehints = "none"  # the docstrings give the types in words
@@ -49,21 +56,91 @@ html_js_files = ["site.js"]
 mathjax_path = "tex-svg-full.js"  # one file with every glyph in it: no CDN and no web fonts
 
 STILL_PICTURE = "This is a still picture. To use its controls, run the notebook in Jupyter."
+STILL_PICTURE_IN_CHINESE = "这是一张静态图。要使用图上的控件，请在 Jupyter 中运行这个笔记本。"
+html_search_language = "en"
 
 
-def _add_contents(_app: Sphinx, name: str, source: list[str]) -> None:
+class SearchBothLanguages(SearchEnglish):
+    """Chinese has no spaces, so each character and each pair of neighbours counts as a word."""
+
+    js_splitter_code = r"""
+    var splitQuery = (query) => query
+      .replace(/\p{sc=Han}+/gu, (run) => ` ${run.replace(/(?<=.).(?=.)/gu, "$& $&")} `)
+      .split(/[^\p{L}\p{N}_]+/u)
+      .filter(Boolean);
+    """
+
+    def split(self, input: str) -> list[str]:
+        han = "[\u3400-\u9fff]"
+        pieces = re.findall(han, input) + re.findall(f"(?=({han}{han}))", input)
+        return super().split(re.sub(han, " ", input)) + pieces
+
+
+def _choose_pages(_app: Sphinx, config: Config) -> None:
+    """The Chinese site is a second build, in the folder zh of the first."""
+    if config.language != "en":
+        config.root_doc = "README.zh"
+        folders = ("", "labs/", "homework/")
+        config.include_patterns = [*PAGES.values(), *(f"notebooks/zh/{f}*.ipynb" for f in folders)]
+
+
+def _address(app: Sphinx, page: str, other: str) -> str:
+    """Return the way from a page to one in the other language's build."""
+    return (
+        "../" * page.count("/")
+        + ("zh/" if app.config.language == "en" else "../")
+        + other
+        + ".html"
+    )
+
+
+def _link_to_other_language(app: Sphinx, name: str, source: list[str]) -> None:
+    """Sphinx knows only the pages of its own build."""
+
+    def link(found: re.Match[str]) -> str:
+        other = posixpath.normpath(posixpath.join(posixpath.dirname(name), found[1]))
+        theirs = [PAGES["README.md"]] if app.config.language == "en" else include_patterns
+        file = other + found[2]
+        is_theirs = any(fnmatch(file, each) for each in theirs) and (app.srcdir / file).is_file()
+        if other in app.env.found_docs or not is_theirs:
+            return found[0]
+        return f"]({_address(app, name, other)}{found[3]}){{.external}}"
+
+    source[0] = re.sub(r"\]\(([\w./-]+)(\.md|\.rst|\.ipynb)([^)]*)\)", link, source[0])
+
+
+def _add_switch(app: Sphinx, name: str, _template: str, context: dict[str, Any], _: object) -> None:
+    """Link each page to its twin, or else to the other language's first page."""
+    twins = {english[:-3]: chinese[:-3] for english, chinese in PAGES.items()}
+    if app.config.language == "en":
+        other, label = twins.get(name, "README.zh"), '<span lang="zh">中文</span>'
+        other = name.replace("/", "/zh/", 1) if name.startswith("notebooks/") else other
+    else:
+        other, label = name.replace("/zh/", "/").removesuffix(".zh"), "English"
+    if "body" in context:
+        switch = f'<a class="other-language" href="{_address(app, name, other)}">{label}</a>'
+        context["body"] = switch + context["body"]
+
+
+def _add_contents(app: Sphinx, name: str, source: list[str]) -> None:
     """Give the README the site's table of contents, which would be clutter in the file itself."""
-    if name == root_doc:
-        source[0] += "\n" + Path(__file__).with_name("contents.txt").read_text(encoding="utf-8")
+    if name == app.config.root_doc:
+        contents = "contents.txt" if app.config.language == "en" else "contents.zh.txt"
+        source[0] += "\n" + Path(__file__).with_name(contents).read_text(encoding="utf-8")
 
 
-def _mark_still_pictures(_app: Sphinx, page: nodes.document) -> None:
+def _mark_still_pictures(app: Sphinx, page: nodes.document) -> None:
     """Say so under each figure that has sliders in Jupyter and none here."""
+    text = STILL_PICTURE if app.config.language == "en" else STILL_PICTURE_IN_CHINESE
     for cell in page.findall(nodes.container):
         if "cell" in cell["classes"] and re.search(r"^\s*explore\(", cell.astext(), re.MULTILINE):
-            cell += nodes.paragraph(text=STILL_PICTURE, classes=["still-picture"])
+            cell += nodes.paragraph(text=text, classes=["still-picture"])
 
 
 def setup(app: Sphinx) -> None:
+    app.add_search_language(SearchBothLanguages)
+    app.connect("config-inited", _choose_pages)
+    app.connect("source-read", _link_to_other_language)
     app.connect("source-read", _add_contents)
+    app.connect("html-page-context", _add_switch)
     app.connect("doctree-read", _mark_still_pictures)

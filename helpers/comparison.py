@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import stats
 
 from helpers._checks import complete_column, finite_values, same_length, share, some, time_ranks
+from helpers.language import tr
 
 
 class Interval(NamedTuple):
@@ -58,7 +59,7 @@ def share_interval(
     same_length(hits=hits, groups=groups, times=times)
     values = finite_values("hits", hits)
     if not np.isin(values, [0, 1]).all():
-        raise ValueError("hits must hold only True and False, or 1 and 0.")
+        raise ValueError(tr("hits must hold only True and False, or 1 and 0."))
     return _padded_interval(values, *_clusters(values, groups, times), [0, 0, 1, 1], 0.95)
 
 
@@ -78,7 +79,7 @@ def loss_interval(
     values = _losses("losses", losses)
     units = np.ones(n) if relative_to is None else _losses("relative_to", relative_to)
     if units.sum() == 0:
-        raise ValueError("relative_to is 0 in every row, so there is no ratio.")
+        raise ValueError(tr("relative_to is 0 in every row, so there is no ratio."))
     codes, weight = _clusters(values, groups, times)
     _require_two(codes, "losses")
     totals = np.bincount(codes, values)
@@ -101,7 +102,7 @@ def few_rows_hold_most(losses: ArrayLike) -> bool:
 def _clusters(values: NDArray[Any], groups: Any, times: Any) -> tuple[NDArray[np.intp], float]:
     """Number the independent clusters of rows, and say how many rows an imaginary one counts as."""
     if groups is not None and times is not None:
-        raise ValueError("Give groups or times, not both.")
+        raise ValueError(tr("Give groups or times, not both."))
     if groups is not None:
         codes = pd.factorize(complete_column("groups", groups))[0]
         return codes, _typical_size(codes)
@@ -142,14 +143,20 @@ def _typical_size(codes: NDArray[np.intp]) -> float:
 
 def _require_two(codes: NDArray[np.intp], name: str) -> None:
     if codes.max() < 1:
-        cause = f"{name} has only one row" if len(codes) == 1 else "groups has only one group"
-        raise ValueError(f"{cause}: an interval needs at least two groups or rows.")
+        cause = (
+            tr("{name} has only one row", name=name)
+            if len(codes) == 1
+            else tr("groups has only one group")
+        )
+        raise ValueError(tr("{cause}: an interval needs at least two groups or rows.", cause=cause))
 
 
 def _losses(name: str, values: ArrayLike) -> NDArray[np.float64]:
     losses = finite_values(name, values)
     if (losses < 0).any():
-        raise ValueError(f"{name} has negative values. Give squared or absolute errors.")
+        raise ValueError(
+            tr("{name} has negative values. Give squared or absolute errors.", name=name)
+        )
     return losses
 
 
@@ -158,13 +165,28 @@ def _mistakes(name: str, predicted: ArrayLike, labels: NDArray[Any]) -> NDArray[
     column = complete_column(name, predicted)
     classes, used = pd.unique(labels).tolist(), pd.unique(column).tolist()
     if any(isinstance(value, float) and value % 1 for value in classes):
-        raise ValueError(f"y must hold class labels, but holds fractions: {some(classes)}.")
+        raise ValueError(
+            tr("y must hold class labels, but holds fractions: {some}.", some=some(classes))
+        )
     if any(isinstance(value, float) and value % 1 for value in used):
-        raise ValueError(f"{name} holds scores, not labels: {some(used)}. Apply a threshold.")
+        raise ValueError(
+            tr(
+                "{name} holds scores, not labels: {some}. Apply a threshold.",
+                name=name,
+                some=some(used),
+            )
+        )
     # A small sample can lack a class, so a label that is not in y is not enough to refuse.
     unknown, unused = set(used) - set(classes), set(classes) - set(used)
     other_type = isinstance(used[0], str) != isinstance(classes[0], str)
     renamed = unknown and unused and (len(classes) == 2 or len(unused) == len(classes) > 1)
     if other_type or renamed:
-        raise ValueError(f"{name} uses the labels {some(used)}, but y uses {some(classes)}.")
+        raise ValueError(
+            tr(
+                "{name} uses the labels {some}, but y uses {others}.",
+                name=name,
+                some=some(used),
+                others=some(classes),
+            )
+        )
     return (column != labels).astype(float)

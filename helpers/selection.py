@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.utils import check_random_state, indexable
 
 from helpers._checks import complete_column, finite_values, same_length, share, some, time_ranks
+from helpers.language import tr
 
 Numbers = NDArray[np.intp]
 
@@ -51,9 +52,9 @@ def three_way_split(
     n = same_length(X=X, y=y, groups=groups, times=times)
     labels, ends = complete_column("y", y), _ends(validation_size, test_size)
     if not isinstance(stratify, bool | np.bool_):
-        raise ValueError("stratify must be True or False: the classes are taken from y.")
+        raise ValueError(tr("stratify must be True or False: the classes are taken from y."))
     if times is not None and (stratify or groups is not None):
-        raise ValueError("times fixes the split, so it cannot go with stratify or groups.")
+        raise ValueError(tr("times fixes the split, so it cannot go with stratify or groups."))
 
     order, units, name = _line_up(n, groups, times, random_state)
     part = _deal_each_class(units, labels, ends, name) if stratify else _deal(units, ends)
@@ -77,16 +78,23 @@ def one_standard_error(
     if isinstance(errors, Mapping):
         keys = [key for key in errors if re.fullmatch(r"split\d+_test_score", str(key))]
         if not keys or "params" not in errors:
-            raise ValueError("errors must be a table, or cv_results_ of a search with one score.")
+            raise ValueError(
+                tr("errors must be a table, or cv_results_ of a search with one score.")
+            )
         table = -finite_values("errors", np.transpose([errors[key] for key in keys]), ndim=2)
         order = _simplest_first(errors["params"], simpler or {})
     else:
         table = finite_values("errors", errors, ndim=2)
         order = list(range(len(table)))
         if (table < 0).any():
-            raise ValueError("errors has negative values. Flip the sign of a 'neg_...' score.")
+            raise ValueError(tr("errors has negative values. Flip the sign of a 'neg_...' score."))
     if len(table) < 1 or table.shape[1] < 2:
-        raise ValueError(f"errors needs a row a model and 2 or more folds; shape is {table.shape}.")
+        raise ValueError(
+            tr(
+                "errors needs a row a model and 2 or more folds; shape is {shape}.",
+                shape=table.shape,
+            )
+        )
 
     best = table[table.mean(axis=1).argmin()]
     limit = best.mean() + best.std(ddof=1) / np.sqrt(len(best))
@@ -107,8 +115,11 @@ def _simplest_first(candidates: list[dict[str, Any]], simpler: Mapping[str, str]
             keys.append(np.asarray(unlimited, dtype=float) * (1 if way == "lower" else -1))
         else:
             raise ValueError(
-                f"Say which values of {name} are simpler, 'lower', 'higher' or 'first': "
-                f"refit=functools.partial(one_standard_error, simpler={{{name!r}: 'lower'}})."
+                tr(
+                    "Say which values of {name} are simpler, 'lower', 'higher' or 'first': "
+                    "refit=functools.partial(one_standard_error, simpler={{{name!r}: 'lower'}}).",
+                    name=name,
+                )
             )
     return sorted(range(len(candidates)), key=lambda model: [key[model] for key in keys])
 
@@ -117,24 +128,36 @@ def _ends(validation_size: float, test_size: float) -> NDArray[np.float64]:
     """Return the shares of the rows at which training and validation end."""
     held_out = share("validation_size", validation_size) + share("test_size", test_size)
     if held_out >= 1:
-        raise ValueError(f"validation_size + test_size is {held_out:g}: no rows are left to train.")
+        raise ValueError(
+            tr(
+                "validation_size + test_size is {held_out:g}: no rows are left to train.",
+                held_out=held_out,
+            )
+        )
     return np.array([1 - held_out, 1 - test_size])
 
 
 def _line_up(n: int, groups: Any, times: Any, seed: Any) -> tuple[Numbers, Numbers, str]:
     """Return the order of the rows, the place of each row's unit, and what the units are."""
     if times is not None:
-        units, source, name = time_ranks(times), "times", "distinct times"
+        units, source, name = time_ranks(times), "times", tr("distinct times")
         order = np.argsort(units, kind="stable")
     else:
         order = check_random_state(seed).permutation(n)
-        units, source, name = np.argsort(order), "X", "rows"
+        units, source, name = np.argsort(order), "X", tr("rows")
     if groups is not None:
         codes, labels = pd.factorize(complete_column("groups", groups))
         units, source = check_random_state(seed).permutation(len(labels))[codes], "groups"
-        name = "groups"
+        name = tr("groups")
     if units.max() < 2:
-        raise ValueError(f"{source} has too few {name} for three parts: {units.max() + 1}.")
+        raise ValueError(
+            tr(
+                "{source} has too few {name} for three parts: {units}.",
+                source=source,
+                name=name,
+                units=units.max() + 1,
+            )
+        )
     return order, units, name
 
 
@@ -151,7 +174,9 @@ def _deal_each_class(units: Numbers, y: NDArray[Any], ends: NDArray[Any], name: 
     """Return each row's part. A group with several classes is dealt with its rarest."""
     codes, classes = pd.factorize(y)
     if len(classes) == 1:
-        raise ValueError(f"y holds one class only, {some(classes.tolist())}: nothing to stratify.")
+        raise ValueError(
+            tr("y holds one class only, {some}: nothing to stratify.", some=some(classes.tolist()))
+        )
     rarity = np.argsort(np.argsort(np.bincount(codes), kind="stable"))  # 0 for the rarest class
     stratum = pd.Series(rarity[codes]).groupby(units).transform("min")
     part = np.empty_like(units)
@@ -159,8 +184,12 @@ def _deal_each_class(units: Numbers, y: NDArray[Any], ends: NDArray[Any], name: 
         part[rows] = _deal(units[rows], ends)
     if too_rare := classes[pd.Series(part).groupby(codes).nunique().to_numpy() < 3].tolist():
         raise ValueError(
-            f"y has classes with too few {name} to appear in all three parts: "
-            f"{some(too_rare)}. Merge or drop them, or, if y is a quantity, do not stratify."
+            tr(
+                "y has classes with too few {name} to appear in all three parts: {some}. Merge or "
+                "drop them, or, if y is a quantity, do not stratify.",
+                name=name,
+                some=some(too_rare),
+            )
         )
     return part
 

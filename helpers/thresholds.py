@@ -14,6 +14,7 @@ from scipy import special, stats
 from sklearn.metrics import confusion_matrix_at_thresholds
 
 from helpers._checks import binary_labels, finite_values, same_length, share
+from helpers.language import tr
 
 Counts = NDArray[np.float64]  # one count for each threshold, the highest threshold first
 
@@ -93,7 +94,7 @@ def choose_threshold(
     same_length(y_true=y_true, scores=scores)
     is_positive = binary_labels("y_true", y_true, pos_label)
     if np.ndim(scores) == 2:
-        raise ValueError("scores must hold one number a row. From predict_proba, take [:, 1].")
+        raise ValueError(tr("scores must hold one number a row. From predict_proba, take [:, 1]."))
     tn, fp, fn, tp, thresholds = confusion_matrix_at_thresholds(
         is_positive, finite_values("scores", scores)
     )
@@ -159,12 +160,27 @@ def _require(
         return passing
     # Search the four-decimal targets, so that the value named succeeds when it is typed back.
     best = bisect_left(range(1, 10_000), True, key=lambda k: not meets(k / 10_000).any()) / 10_000
-    reachable = f"The best reachable {name} is {best or 'below 0.0001'}"
+    reachable = tr(
+        "The best reachable {name} is {best}", name=name, best=best or tr("below 0.0001")
+    )
     if confidence is None:
-        raise ValueError(f"No threshold reaches {name}={target}. {reachable}.")
+        raise ValueError(
+            tr(
+                "No threshold reaches {name}={target}. {reachable}.",
+                name=name,
+                target=target,
+                reachable=reachable,
+            )
+        )
     raise ValueError(
-        f"No threshold reaches {name}={target} with confidence={confidence}. {reachable} at that "
-        "confidence. Lower the target or the confidence, or bring more labelled rows."
+        tr(
+            "No threshold reaches {name}={target} with confidence={confidence}. {reachable} at "
+            "that confidence. Lower the target or the confidence, or bring more labelled rows.",
+            name=name,
+            target=target,
+            confidence=confidence,
+            reachable=reachable,
+        )
     )
 
 
@@ -172,10 +188,16 @@ def _check_goal(precision: Any, recall: Any, cost_fp: Any, cost_fn: Any, confide
     has_costs = cost_fp is not None or cost_fn is not None
     n_targets = (precision is not None) + (recall is not None)
     if n_targets + has_costs > 1:
-        raise ValueError("Give one goal only: precision, or recall, or cost_fp with cost_fn.")
+        raise ValueError(tr("Give one goal only: precision, or recall, or cost_fp with cost_fn."))
     if confidence is not None and n_targets == 0:
-        raise ValueError("confidence applies to a target: give precision or recall with it.")
+        raise ValueError(tr("confidence applies to a target: give precision or recall with it."))
     if has_costs:
         for name, cost in {"cost_fp": cost_fp, "cost_fn": cost_fn}.items():
             if not isinstance(cost, Real) or not 0 < float(cost) < math.inf:
-                raise ValueError(f"{name} must be a finite number above 0, not {cost!r}.")
+                raise ValueError(
+                    tr(
+                        "{name} must be a finite number above 0, not {cost!r}.",
+                        name=name,
+                        cost=cost,
+                    )
+                )

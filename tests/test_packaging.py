@@ -14,7 +14,7 @@ from packaging import tags
 from packaging.markers import Marker
 from packaging.utils import parse_wheel_filename
 
-from support.notebooks import HOMEWORK, LESSONS, ROOT
+from support.notebooks import HOMEWORK, LESSONS, NOTEBOOKS, ROOT
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 LOCK = tomllib.loads((ROOT / "uv.lock").read_text(encoding="utf-8"))
@@ -58,7 +58,12 @@ def test_a_build_has_the_course_and_no_solutions_or_litter(built, kind):
     templates = [path for path in HOMEWORK if path.parent.name != "solutions"]
     tables = [path for path in ROOT.glob("data/*.*") if path.suffix != ".py"]
     wanted = [*LESSONS, *templates, *tables, *ROOT.glob("notebooks/exercises/*.py")]
+    wanted += [NOTEBOOKS / "zh" / path.relative_to(NOTEBOOKS) for path in LESSONS + templates]
+    wanted += [ROOT / "docs/zh/glossary.md", *NOTEBOOKS.glob("translations/zh/[em]*/*.po")]
     assert "data/GPL-2.0.txt" in inside
+    assert (
+        len([name for name in built[kind] if re.search(r"plots/fonts/.*(otf|OFL.txt)$", name)]) >= 3
+    )
     assert any(name.endswith("course/jupyter/jupyter_server_config.json") for name in built[kind])
     assert {path.relative_to(ROOT).as_posix() for path in wanted} <= inside
     assert not [name for name in inside if "solutions" in name or name in LITTER]

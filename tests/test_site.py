@@ -50,7 +50,8 @@ def test_every_lesson_lab_and_homework_is_there_but_no_solution(site):
     wanted = [*LESSONS, *NOTEBOOKS.glob("labs/*.ipynb"), *NOTEBOOKS.glob("homework/*.ipynb")]
     built = {path.relative_to(site) for path in site.glob("notebooks/**/*.html")}
     assert {path.relative_to(ROOT).with_suffix(".html") for path in wanted} <= built
-    assert not [path for path in built if "solutions" in path.parts]
+    assert len(list(site.glob("zh/notebooks/**/*.html"))) == len(wanted)
+    assert not list(site.rglob("solutions"))
 
 
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
@@ -70,12 +71,36 @@ def test_a_search_result_quotes_the_words_and_opens_at_them(visit, width):
     assert page.evaluate("scrollY") > 800
 
 
+@pytest.mark.parametrize(
+    ("address", "page"),
+    [
+        ("search.html?q=验证", "Glossary"),
+        ("zh/search.html?q=验证", "03 · "),
+        ("zh/search.html?q=混淆矩阵", "08 · "),
+        ("zh/search.html?q=Lasso惩罚", "11 · "),
+    ],
+)
+def test_a_search_finds_chinese(visit, address, page):
+    results = visit(address, DESKTOP).locator("ul.search li", has_text=page)
+    playwright.expect(results.first).to_be_visible()
+
+
+@pytest.mark.parametrize("start", ["README.html", "docs/install.html", OWN_DATA])
+def test_the_switch_leads_to_the_same_page_in_chinese_and_back(visit, start):
+    page = visit(start, DESKTOP)
+    page.locator(".other-language").click()
+    playwright.expect(page.locator("html")).to_have_attribute("lang", "zh-CN")
+    page.locator(".other-language", has_text="English").click()
+    page.wait_for_url(f"**/{start}")
+    assert "/zh/" not in page.url
+
+
 def test_no_page_scrolls_sideways_on_a_phone(site, visit):
     pages = [path.relative_to(site).as_posix() for path in site.rglob("*.html")]
     widths = {
         path: visit(path, PHONE).evaluate("document.documentElement.scrollWidth")
         for path in pages
-        if not path.startswith("_")
+        if not path.startswith(("_", "zh/_"))
     }
     assert len(widths) > len(LESSONS)
     assert {path: width for path, width in widths.items() if width > PHONE} == {}

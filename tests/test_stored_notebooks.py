@@ -11,6 +11,8 @@ from nbval.plugin import comment_markers, metadata_tags
 from support.notebooks import (
     HOMEWORK,
     LESSONS,
+    NOTEBOOKS,
+    TRANSLATIONS,
     cells,
     outputs,
     quoted_numbers,
@@ -19,7 +21,9 @@ from support.notebooks import (
 )
 
 every_notebook = pytest.mark.parametrize(
-    "path", LESSONS + HOMEWORK, ids=lambda path: f"{path.parent.name}/{path.stem}"
+    "path",
+    LESSONS + HOMEWORK + TRANSLATIONS,
+    ids=lambda path: path.relative_to(NOTEBOOKS).as_posix(),
 )
 every_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 
@@ -94,6 +98,7 @@ def test_declared_constants_are_still_quoted(path):
         ("The error is 0.25 on 1,200 rows, or 38%.", []),
         ("The error is 0.2.", ["0.2"]),
         ("It wins 39% of 1,300 splits.", ["1,300", "39%"]),
+        ("误差为0.25，而不是0.2。", ["0.2"]),
         ("Only the digest has 7.77.", ["7.77"]),
         ("With `alpha=0.1` and $x = 0.3$, as in 1985.", []),
     ],

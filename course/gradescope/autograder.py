@@ -23,6 +23,8 @@ from course.grading.results import Result
 from course.grading.sandbox import trusting_sandbox
 from course.grading.students import Student
 from course.grading.submissions import MB, find_submissions
+from helpers.homework.model import Assignment
+from helpers.language import speaking, tr
 
 
 def grade(root: Path, scratch: Path) -> dict[str, Any]:
@@ -45,24 +47,38 @@ def grade(root: Path, scratch: Path) -> dict[str, Any]:
             for each in submissions
         ]
     graded = [result for result in results if result.is_graded]
-    if len(graded) != 1:
-        return _refusal([f"{result.file}: {result.status}" for result in results])
-    (result,) = graded
+    with speaking("zh" if any(result.language == "zh" for result in results) else "en"):
+        if len(graded) != 1:
+            return _refusal([f"{result.file}: {_status(result)}" for result in results])
+        return _scores(graded[0], assignment)
+
+
+def _status(result: Result) -> str:
+    """Here the status is shown to the student."""
+    if not result.is_graded:
+        return tr("review: {cause}", cause=tr(result.cause))
+    doubts = tr(", and ").join(map(tr, result.doubts))
+    return tr("graded, but {doubts}", doubts=doubts) if doubts else tr("graded")
+
+
+def _scores(result: Result, assignment: Assignment) -> dict[str, Any]:
     tests = [
         {
-            "name": exercise.name + (" (needs a look)" if mark.doubt else ""),
+            "name": exercise.name + (tr(" (needs a look)") if mark.doubt else ""),
             "score": mark.points,
             "max_score": exercise.points,
-            "output": printable(f"{mark.message}\n{mark.doubt}".strip()),
+            "output": printable(f"{mark.message}\n{tr(mark.doubt)}".strip()),
             "output_format": "text",
         }
         for exercise, mark in zip(assignment.exercises, result.marks.values(), strict=True)
     ]
-    return _report(result.status) | {"score": result.total, "tests": tests}
+    return _report(_status(result)) | {"score": result.total, "tests": tests}
 
 
 def _refusal(reasons: list[str]) -> dict[str, Any]:
-    advice = "Nothing was graded. Hand in exactly one notebook of this assignment, and try again."
+    advice = tr(
+        "Nothing was graded. Hand in exactly one notebook of this assignment, and try again."
+    )
     return _report("\n".join([advice, *reasons[:20]])) | {"score": 0}
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from joblib import Parallel, delayed
 from tqdm import tqdm
 
-from course.assignments import confirm_assignment
+from course.assignments import confirm_assignment, other_edition
 from course.grading.marking import Marker
 from course.grading.processes import Limits, Runners
 from course.grading.reports.folder import Reports
@@ -19,6 +19,7 @@ from course.grading.submissions import Submission
 from course.grading.written import written_answers
 from course.notebooks import DELIMITER, NeedsReview, Notebook, read_notebook
 from helpers.homework.model import Assignment
+from helpers.language import later
 
 
 class Grader:
@@ -34,6 +35,7 @@ class Grader:
         partial_credit: bool = False,
     ) -> None:
         self.assignment, self.master, self.template = assignment, master, master.for_students()
+        self.given = Notebook(self.template.cells + other_edition(assignment, master.language))
         self.runners, self.limits, self.partial_credit = runners, limits, partial_credit
         self.keys = {exercise.name: Keys(exercise, seed) for exercise in assignment.exercises}
         # The first cell stands in for a student's deleted imports, unless it is already a task.
@@ -80,17 +82,18 @@ class Grader:
             return replace(blank, cause=submission.problem)
         try:
             notebook = read_notebook(submission.path, submission.file)
+            blank = replace(blank, language=notebook.language)
             confirm_assignment(notebook, self.assignment)
         except NeedsReview as cause:
-            return replace(blank, cause=str(cause))
+            return replace(blank, cause=cause.args[0])
         supervisor = Supervisor([self.set_up, *notebook.code], self.keys, self.limits)
         rerun = supervisor.run(self.runners, stop)
         marker = Marker(notebook, rerun, set(self.template.checks()), self.partial_credit)
         marks = {name: marker.mark(keys) for name, keys in self.keys.items()}
         doubts = [mark.doubt for mark in marks.values() if mark.doubt]
         if marks and not any(mark.is_attempted for mark in marks.values()):
-            doubts.insert(0, "no function was attempted")
+            doubts.insert(0, later("no function was attempted"))
         if any(DELIMITER.search(cell.source) for cell in notebook.cells):
-            doubts.append("it still has the master's solution markers")
-        answers = written_answers(notebook, self.assignment.questions, self.template)
+            doubts.append(later("it still has the master's solution markers"))
+        answers = written_answers(notebook, self.assignment.questions, self.given)
         return replace(blank, cause="", marks=marks, doubts=doubts, answers=answers)

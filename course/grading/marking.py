@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from course.grading.rerun import Keys, Rerun, Trial
 from course.notebooks import Notebook
-from helpers.homework.verdicts import Verdict
+from helpers.homework.verdicts import BLANK, NOT_YET, RIGHT, Verdict
+from helpers.language import LANGUAGES, current_language, later, speaking, tr
 
 # An honest slip that `check`'s 30 inputs all miss is rare, so it misses most fresh ones too.
 # A table of `check`'s answers does not.
@@ -53,16 +54,26 @@ class Marker:
             if name in self.checked:
                 share = trial.fresh.share_right if trial.fresh else 1
                 points = possible if share >= LEAST_SHARE_OF_FRESH else 0
-                failure = f"wrong on {1 - share:.0%} of" if trial.fresh else "cut short on"
-                doubt = f"{name} is right on check's inputs and {failure} fresh ones"
+                doubt = (
+                    later(
+                        "{name} is right on check's inputs and wrong on {share:.0%} of fresh ones",
+                        name=name,
+                        share=1 - share,
+                    )
+                    if trial.fresh
+                    else later(
+                        "{name} is right on check's inputs and cut short on fresh ones", name=name
+                    )
+                )
         elif not verdict.passed:
             doubt = self._doubt(name, trials, verdict)
-        lines = [verdict.message]
-        if not verdict.passed and self.rerun.incidents:
-            lines.append(f"Possibly the cause: {self._incident()}")
-        if self.partial_credit and verdict.fails_only_edges:
-            points = possible / 2
-            lines.append("Half the points, since it is right on all the ordinary inputs.")
+        with speaking(language := self.notebook.language):
+            lines = [(verdict if language == "en" else self._verdict(keys, trial)).message]
+            if not verdict.passed and self.rerun.incidents:
+                lines.append(tr("Possibly the cause: {cause}", cause=tr(self._incident())))
+            if self.partial_credit and verdict.fails_only_edges:
+                points = possible / 2
+                lines.append(tr("Half the points, since it is right on all the ordinary inputs."))
         return Mark(
             points,
             "\n".join(lines)[:_LONGEST_MESSAGE],
@@ -73,50 +84,65 @@ class Marker:
         )
 
     def _verdict(self, keys: Keys, trial: Trial | None) -> Verdict:
+        """Judge `trial` again, in the language in use, now that the others' results are known."""
         name = keys.exercise.name
-        if trial is None:
-            cause = "No function of that name was defined."
-            return Verdict(False, f"{name}: not yet. {cause}", cause, self._definitions(name) > 0)
-        if trial.trouble or trial.shown is None:
-            return Verdict(False, f"{name}: not yet. {trial.trouble}", trial.trouble)
-        if trial.shown.passed:
-            return trial.shown if trial.is_right or trial.fresh is None else trial.fresh
+        if trial is None or trial.trouble or trial.shown is None:
+            cause = tr(trial.trouble) if trial else tr("No function of that name was defined.")
+            is_attempted = trial is not None or self._definitions(name) > 0
+            return Verdict(False, tr(NOT_YET, name=name, reason=cause), cause, is_attempted)
+        if trial.fresh and not trial.is_right:
+            return keys.fresh.judge(trial.fresh_outcomes, trial.uses)
         failing = [
             other
             for other in trial.uses.functions
             if self.rerun.trials.get(other) and not self.rerun.is_right(other)
         ]
-        return keys.shown.judge(trial.outcomes, trial.uses, failing) if failing else trial.shown
+        if not failing and current_language() == "en":
+            return trial.shown
+        return keys.shown.judge(trial.outcomes, trial.uses, failing)
 
     def _doubt(self, name: str, trials: list[Trial], verdict: Verdict) -> str:
         """Say why the student's own `check` may have said something else, if it may have."""
-        because = f" ({self._incident()})" if self.rerun.incidents else ""
-        if self._stored(name, "right on all"):
-            return f"{name}'s stored output says right, but the rerun does not{because}"
+        because = _aside(self._incident()) if self.rerun.incidents else ""
+        if self._stored(name, RIGHT):
+            return later(
+                "{name}'s stored output says right, but the rerun does not{because}",
+                name=name,
+                because=because,
+            )
         if not self._definitions(name) and not trials:
-            return f"it has no `def` for {name}"
+            return later("it has no `def` for {name}", name=name)
         if name in self.checked and not any(trial.at_check for trial in trials):
-            return f"no check of {name} ran{because}"
+            return later("no check of {name} ran{because}", name=name, because=because)
         if not verdict.attempted and self._definitions(name) > 1:
-            return f"{name} is blank, but also defined elsewhere{because}"
-        told = self._stored(name, "not yet" if verdict.attempted else "not attempted")
+            return later(
+                "{name} is blank, but also defined elsewhere{because}", name=name, because=because
+            )
+        told = self._stored(name, NOT_YET if verdict.attempted else BLANK)
         if told and not self._newer_syntax():
             return ""
         errors = (outcome.error for trial in trials for outcome in trial.outcomes)
         hindrances = [error for error in errors if error.startswith(_NOT_HERE)]
         hindrances += [trial.trouble for trial in trials if trial.trouble]
         if hindrances or because:
-            return f"{name} may be right elsewhere{because or f' ({hindrances[0]})'}"
+            because = because or _aside(hindrances[0])
+            return later("{name} may be right elsewhere{because}", name=name, because=because)
         return ""
 
     def _incident(self) -> str:
         """Describe the first cell that failed, or one that a newer Python may accept."""
         cell = self._newer_syntax() or min(self.rerun.incidents)
-        text = f"code cell {cell}: {self.rerun.incidents[cell].rstrip('.')}"
-        if self._newer_syntax():
-            ours = ".".join(map(str, sys.version_info[:2]))
-            text += f"; this is Python {ours}, and the notebook may be from a newer Python"
-        return text
+        text = later(
+            "code cell {cell}: {error}", cell=cell, error=later(self.rerun.incidents[cell])
+        )
+        if not self._newer_syntax():
+            return text
+        ours = ".".join(map(str, sys.version_info[:2]))
+        return later(
+            "{text}; this is Python {ours}, and the notebook may be from a newer Python",
+            text=text,
+            ours=ours,
+        )
 
     def _newer_syntax(self) -> int:
         """Return the first cell with a syntax error, unless the student's Python was no newer."""
@@ -126,11 +152,21 @@ class Marker:
         incidents = self.rerun.incidents.items()
         return min((cell for cell, text in incidents if text.startswith("SyntaxError")), default=0)
 
-    def _stored(self, name: str, words: str) -> bool:
-        return any(f"\n{name}: {words}" in f"\n{cell.printed}" for cell in self.notebook.cells)
+    def _stored(self, name: str, verdict: str) -> bool:
+        """Tell whether an output holds that verdict of `check`'s, in any language."""
+        for language in LANGUAGES:
+            with speaking(language):
+                opening = tr(verdict, name=name, count="\n", reason="\n").partition("\n")[0]
+            if any(f"\n{opening.rstrip(' .')}" in f"\n{c.printed}" for c in self.notebook.cells):
+                return True
+        return False
 
     def _definitions(self, name: str) -> int:
         return self.notebook.functions().count(name)
+
+
+def _aside(reason: str) -> str:
+    return later(" ({reason})", reason=reason)
 
 
 def _merit(trial: Trial) -> tuple[bool, ...]:

@@ -16,6 +16,7 @@ import psutil
 
 from course.errors import CourseError
 from course.grading.sandbox import Sandbox
+from helpers.language import later
 
 MAX_REPLY_BYTES = 16 * 2**20
 MAX_PROCESSES = 16
@@ -38,7 +39,7 @@ class Limits:
     @property
     def out_of_memory(self) -> str:
         """What to say of a step that passed the limit on memory."""
-        return f"It needed more than {self.memory >> 20:,} MB of memory."
+        return later("It needed more than {size:,} MB of memory.", size=self.memory >> 20)
 
 
 class Trouble(Exception):
@@ -173,8 +174,8 @@ class Connection:
         if line.endswith(b"\n"):
             return line
         if len(line) == MAX_REPLY_BYTES:
-            raise Trouble(f"It returned more than {MAX_REPLY_BYTES >> 20} MB.")
-        raise Trouble("It crashed or ended Python.")
+            raise Trouble(later("It returned more than {size} MB.", size=MAX_REPLY_BYTES >> 20))
+        raise Trouble(later("It crashed or ended Python."))
 
     def close(self) -> None:
         """End the runner and everything that it started."""
@@ -211,12 +212,17 @@ class Connection:
         if self.stop.is_set():
             raise InterruptedError
         if len(processes) > MAX_PROCESSES:
-            raise Trouble("It started too many processes.")
+            raise Trouble(later("It started too many processes."))
         if memory > self.limits.memory:
             raise Trouble(self.limits.out_of_memory)
         if self.spent > self.deadline:
             allowed = self.limits.seconds
-            raise Trouble(f"It did not finish in {allowed} seconds. Is there an endless loop?")
+            raise Trouble(
+                later(
+                    "It did not finish in {allowed} seconds. Is there an endless loop?",
+                    allowed=allowed,
+                )
+            )
 
 
 def _family(root: psutil.Process) -> list[psutil.Process]:

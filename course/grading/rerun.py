@@ -14,8 +14,9 @@ from course.grading.processes import STEPS_A_NOTEBOOK, Connection, Limits, Runne
 from helpers.homework.calling import Outcome, Uses
 from helpers.homework.model import Exercise
 from helpers.homework.verdicts import AnswerKey, Verdict
+from helpers.language import later
 
-_UNREADABLE = "What it returned could not be judged."
+_UNREADABLE = later("What it returned could not be judged.")
 
 
 class Keys:
@@ -45,6 +46,7 @@ class Trial:
     at_check: bool
     uses: Uses
     outcomes: list[Outcome] = field(default_factory=list)
+    fresh_outcomes: list[Outcome] = field(default_factory=list)
     shown: Verdict | None = None
     fresh: Verdict | None = None
     trouble: str = ""  # what cut it short
@@ -87,7 +89,7 @@ class Supervisor:
                     self._follow(connection)
                     return self.rerun
                 except Trouble as trouble:
-                    self._note(str(trouble))
+                    self._note(trouble.args[0])
                 except InterruptedError:
                     raise
                 except Exception:  # one strange value must not stop the class
@@ -96,7 +98,7 @@ class Supervisor:
             if self.seconds_left <= 0 or self.step in self.skipped:
                 break
             self.skipped.add(self.step)
-        self.rerun.incidents[self.step[0]] = (
+        self.rerun.incidents[self.step[0]] = later(
             "Grading gave up here, after too long or too many crashes."
         )
         return self.rerun
@@ -114,7 +116,7 @@ class Supervisor:
             self.trial = None
             report, requests = json.loads(connection.ask(*requests)), ()
             if connection.spent > self.seconds_left:
-                raise Trouble("The notebook as a whole took too long.")
+                raise Trouble(later("The notebook as a whole took too long."))
             match report:
                 case {"step": [int(cell), int(number)]} if 0 <= cell <= len(self.cells):
                     self.step = (cell, number)
@@ -136,7 +138,8 @@ class Supervisor:
         trial.shown = keys.shown.judge(trial.outcomes, trial.uses)
         if trial.shown.passed:
             connection.begin_step()
-            trial.fresh = keys.fresh.judge(self._outcomes(connection, keys.fresh), trial.uses)
+            trial.fresh_outcomes = self._outcomes(connection, keys.fresh)
+            trial.fresh = keys.fresh.judge(trial.fresh_outcomes, trial.uses)
 
     def _outcomes(self, connection: Connection, key: AnswerKey) -> list[Outcome]:
         report = json.loads(connection.ask((key.cases, key.probe)))

@@ -9,7 +9,10 @@ from course.grading.written import Answer
 
 @dataclass
 class Result:
-    """One row of the grades. Unless it `is_graded` it has no total, and `cause` says why."""
+    """One row of the grades. Unless it `is_graded` it has no total, and `cause` says why.
+
+    `cause` and `doubts` are English, for the instructor. The student's feedback is in `language`.
+    """
 
     file: str
     student: Student
@@ -17,6 +20,7 @@ class Result:
     marks: dict[str, Mark] = field(default_factory=dict)
     doubts: list[str] = field(default_factory=list)
     answers: dict[str, Answer] = field(default_factory=dict)
+    language: str = "en"
 
     @property
     def is_graded(self) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from course.notebooks import DELIMITER, Cell, Notebook
 from helpers.homework.model import ANSWER_STUB, Question
+from helpers.language import speaking, tr
 
 
 @dataclass(frozen=True)
@@ -24,9 +25,8 @@ def wording(question: Question, template: Notebook) -> Answer:
 def rubric(question: Question, master: Notebook) -> Answer:
     """Return the model answer and its rubric. A template has neither."""
     for cell in master.cells:
-        if cell.source.startswith(question.marker) and DELIMITER.search(cell.source):
-            lines = cell.source.removeprefix(question.marker).splitlines()
-            kept = "\n".join(line for line in lines if not DELIMITER.search(line))
+        if (text := question.after_marker(cell.source)) and DELIMITER.search(text):
+            kept = "\n".join(line for line in text.splitlines() if not DELIMITER.search(line))
             return Answer(kept.strip(), cell.pictures)
     return Answer("")
 
@@ -38,10 +38,12 @@ def written_answers(
     given_cells = {cell.source for cell in template.cells if cell.kind == "code"}
     given_lines = {line for cell in template.cells for line in cell.source.splitlines()} - {""}
     headings = {line for line in given_lines if line.startswith("##")}
-    asked = {each.id: set(wording(each, template).text.splitlines()) - {""} for each in questions}
+    asked = {question.id: _asking_lines(question, template) for question in questions}
     by_grade_id = {f"answer_{question.id.replace('.', '_')}": question for question in questions}
     pieces: dict[str, list[str]] = {question.id: [] for question in questions}
     pictures: dict[str, dict[str, str]] = {question.id: {} for question in questions}
+    with speaking("zh"):
+        stub = tr(ANSWER_STUB)
     current = None
     for cell in notebook.cells:
         if cell.source in given_cells:
@@ -50,17 +52,24 @@ def written_answers(
         lines: dict[str, list[str]] = {question.id: [] for question in questions}
         # By line, because students merge cells and type into the one that asks the question.
         for line in cell.source.splitlines():
-            starting = (q for q in questions if q.is_asked_by(line) or line.startswith(q.marker))
+            starting = (
+                q for q in questions if q.is_asked_by(line) or q.after_marker(line) is not None
+            )
             current = next(starting, None if line in headings else current)
             if current and line not in asked[current.id]:
-                own = line.removeprefix(current.marker).replace(ANSWER_STUB, "")
-                lines[current.id].append(own)
+                own = line if (rest := current.after_marker(line)) is None else rest
+                lines[current.id].append(own.replace(ANSWER_STUB, "").replace(stub, ""))
         for key, own_lines in lines.items():
             if text := "\n".join(own_lines).strip():
                 pieces[key].append(_as_markdown(text, cell))
                 pictures[key] |= cell.pictures
     # A duplicated cell counts once.
     return {key: Answer("\n\n".join(dict.fromkeys(pieces[key])), pictures[key]) for key in pieces}
+
+
+def _asking_lines(question: Question, template: Notebook) -> set[str]:
+    cells = (cell for cell in template.cells if question.is_asked_by(cell.source))
+    return {line for cell in cells for line in cell.source.splitlines()} - {""}
 
 
 def _as_markdown(text: str, cell: Cell) -> str:

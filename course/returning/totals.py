@@ -5,9 +5,11 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from course.grading.reports.feedback import language_of
 from course.grading.reports.folder import on_disk
 from course.grading.reports.sheet import FUNCTIONS, SHEET, Work, read_class, read_sheet
 from course.grading.students import Student
+from helpers.language import speaking, tr
 
 
 class Unsettled(Exception):
@@ -68,7 +70,10 @@ def _grade(
         raise Unsettled("; ".join(faults))
     student = replace(work.student, name=_text(row["student"]), id=_text(row["id"]))
     grade = Grade(student, marks, _text(row["comment"]), "")
-    return replace(grade, feedback=_feedback(grade, work, maxima, folder))
+    names = [Path(each["feedback"]).name for each in work.notebooks if each["feedback"]]
+    reports = [on_disk(folder / "feedback", name).read_text("utf-8-sig") for name in names]
+    with speaking("zh" if "zh" in map(language_of, reports) else "en"):
+        return replace(grade, feedback=_feedback(grade, reports, maxima))
 
 
 def _mark(cell: object, most: int) -> float:
@@ -89,16 +94,19 @@ def _text(cell: object) -> str:
     return "" if cell is None else str(cell).strip()
 
 
-def _feedback(grade: Grade, work: Work, maxima: dict[str, int], folder: Path) -> str:
-    lines = [f"Your grade: {grade.total} of {sum(maxima.values())} points.", ""]
+def _feedback(grade: Grade, reports: list[str], maxima: dict[str, int]) -> str:
+    lines = [
+        tr("Your grade: {total} of {most} points.", total=grade.total, most=sum(maxima.values())),
+        "",
+    ]
     for name, points in grade.marks.items():
-        part = "Functions" if name == FUNCTIONS else f"Question {name}"
-        lines.append(f"{part}: {points:g} of {maxima[name]}")
+        part = tr("Functions") if name == FUNCTIONS else tr("Question {name}", name=name)
+        lines.append(
+            tr("{part}: {points:g} of {most}", part=part, points=points, most=maxima[name])
+        )
     if grade.comment:
-        lines += ["", "Your instructor's comment:", grade.comment]
-    lines += ["", "The grader's report follows. Where the two differ, the points above count."]
-    for row in work.notebooks:
-        if row["feedback"]:
-            path = on_disk(folder / "feedback", Path(row["feedback"]).name)
-            lines += ["", path.read_text(encoding="utf-8-sig").rstrip()]
+        lines += ["", tr("Your instructor's comment:"), grade.comment]
+    lines += ["", tr("The grader's report follows. Where the two differ, the points above count.")]
+    for report in reports:
+        lines += ["", report.rstrip()]
     return "\n".join(lines) + "\n"

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from helpers.homework.forms import agree, show_answer
+from helpers.language import later, tr
 
 Pairs = Sequence[tuple[Any, Any]]  # yours and the expected one, in one form
 
@@ -44,22 +45,28 @@ def _between_parts(pairs: Pairs, lengths: Sequence[dict[str, float]], tolerance:
     wrong = [key for key in keys if not same(key, key)]
     for one, other in combinations(wrong, 2):
         if same(one, other) and same(other, one):
-            return f"Parts {names[one]} and {names[other]} of your answer have changed places."
+            return tr(
+                "Parts {one} and {other} of your answer have changed places.",
+                one=names[one],
+                other=names[other],
+            )
     right = ", ".join(names[key] for key in keys if key not in wrong)
     detail = difference([(a[wrong[0]], b[wrong[0]]) for a, b in pairs], lengths, tolerance)
-    opening = f"Part {right} of your answer is always right. " if right else ""
-    return f"{opening}Look at part {names[wrong[0]]}. {detail}".rstrip()
+    if not right and len(wrong) > 1 and not detail:  # the fault need not lie in the first part
+        return tr("No part of your answer is right on every input.")
+    opening = tr("Part {parts} of your answer is always right.", parts=right) if right else ""
+    return f"{opening} {tr('Look at part {part}.', part=names[wrong[0]])} {detail}".strip()
 
 
 def _between_collections(pairs: Pairs, yours: Any, expected: Any) -> str:
     if all(sorted(map(str, a)) == sorted(map(str, b)) for a, b in pairs):
-        return "You have the right items in another order."
+        return tr("You have the right items in another order.")
     if all(set(a) == set(b) for a, b in pairs):
-        return "You have the right items, but not the right number of each."
+        return tr("You have the right items, but not the right number of each.")
     if all(set(a) >= set(b) for a, b in pairs):
-        return "You always have all the right items, but sometimes more."
+        return tr("You always have all the right items, but sometimes more.")
     if all(set(a) <= set(b) for a, b in pairs):
-        return "Every item of yours is right, but sometimes some are missing."
+        return tr("Every item of yours is right, but sometimes some are missing.")
     return ""
 
 
@@ -75,40 +82,49 @@ def _between_numbers(
         return all(agree(a, change(b), tolerance) for a, b in pairs)
 
     if not np.isfinite(yours[wrong]).any():
-        yield "Yours has NaN or infinity where a number belongs. Look for a division by zero."
+        yield tr(
+            "Yours has NaN or infinity where a number belongs. Common causes are a division by "
+            "zero, the mean of nothing, and a search that finds nothing."
+        )
     for digits in range(7):
         if varied and always(lambda b, digits=digits: np.round(b, digits)):  # type: ignore[misc]
-            yield f"Yours is the right answer rounded to {digits} decimals. Do not round."
+            yield tr(
+                "Yours is the right answer rounded to {digits} decimals. Do not round.",
+                digits=digits,
+            )
     for sentence, change in _CHANGES.items():
         if varied and always(change):
-            yield sentence
+            yield tr(sentence)
     if varied and (usable := np.isfinite(yours * right) & wrong & (right != 0)).any():
         factor, offset = np.median((yours / right)[usable]), np.median((yours - right)[usable])
         if factor and always(lambda b: b * factor):
-            yield f"Yours is always {show_answer(factor)} times the right answer."
+            yield tr("Yours is always {factor} times the right answer.", factor=show_answer(factor))
         if always(lambda b: b + offset):
-            yield f"Yours is always the right answer plus {show_answer(offset)}."
+            yield tr("Yours is always the right answer plus {offset}.", offset=show_answer(offset))
     for name in lengths[0] if lengths and varied else ():
         sizes = [np.float64(each.get(name, np.nan)) for each in lengths]
-        for words, scale in _SCALINGS.items():
+        for sentence, scale in _SCALINGS.items():
             if all(
                 agree(a, b * scale(n), tolerance) for (a, b), n in zip(pairs, sizes, strict=True)
             ):
-                yield f"Yours is always the right answer {words.format(name)}."
+                yield tr(sentence, n=name)
     if len(pairs) > 2 and len(np.unique(yours)) == 1:
-        yield f"Yours is {show_answer(yours[0])} on every input."
+        yield tr("Yours is {yours} on every input.", yours=show_answer(yours[0]))
     if sum(b.size > 1 and not agree(a, b, tolerance) for a, b in pairs) > 2:
         yield from _within_arrays(pairs, tolerance)
     if len(np.unique(yours[wrong])) == 1 and varied:
-        yield f"Wherever yours is wrong, it is {show_answer(yours[wrong][0])}."
+        yield tr("Wherever yours is wrong, it is {yours}.", yours=show_answer(yours[wrong][0]))
     if len(np.unique(right[wrong])) == 1 and wrong.sum() > 2:
-        yield f"Yours is wrong only where the right value is {show_answer(right[wrong][0])}."
+        yield tr(
+            "Yours is wrong only where the right value is {right}.",
+            right=show_answer(right[wrong][0]),
+        )
     if wrong.sum() > 5 and (right[wrong] < 0).all() and (right > 0).any():
-        yield "Yours is wrong only where the right value is negative."
+        yield tr("Yours is wrong only where the right value is negative.")
     if wrong.sum() > 5 and (yours > right)[wrong].all():
-        yield "Wherever yours is wrong, it is too high."
+        yield tr("Wherever yours is wrong, it is too high.")
     if wrong.sum() > 5 and (yours < right)[wrong].all():
-        yield "Wherever yours is wrong, it is too low."
+        yield tr("Wherever yours is wrong, it is too low.")
 
 
 def _within_arrays(pairs: Pairs, tolerance: float) -> Iterator[str]:
@@ -116,37 +132,41 @@ def _within_arrays(pairs: Pairs, tolerance: float) -> Iterator[str]:
         return all(agree(*change(a, b), tolerance) for a, b in pairs if b.size > 1)
 
     if always(lambda a, b: (a, b[::-1])):
-        yield "You have the right values in reverse order."
+        yield tr("You have the right values in reverse order.")
     if always(lambda a, b: (a, b.T)):
-        yield "Your rows should be columns."
+        yield tr("Your rows should be columns.")
     if always(lambda a, b: (np.sort(a, axis=None), np.sort(b, axis=None))):
-        yield "You have the right values in another order."
+        yield tr("You have the right values in another order.")
     if always(lambda a, b: (np.abs(a), np.abs(b))):
-        yield "Your values have the right size, but some have the wrong sign."
+        yield tr("Your values have the right size, but some have the wrong sign.")
     if any(b.size > 2 for _, b in pairs):
         if always(lambda a, b: (a[1:], b[1:])):
-            yield "Only your first entry is ever wrong."
+            yield tr("Only your first entry is ever wrong.")
         if always(lambda a, b: (a[:-1], b[:-1])):
-            yield "Only your last entry is ever wrong."
+            yield tr("Only your last entry is ever wrong.")
         if always(lambda a, b: (a, b * (np.sum(a * b) / (np.sum(b * b) or 1)))):
-            yield "On each input, yours is the right answer times one number. Check the scale."
+            yield tr("On each input, yours is the right answer times one number. Check the scale.")
         if always(lambda a, b: (a - a.mean(), b - b.mean())):
-            yield "On each input, yours is the right answer plus one number."
+            yield tr("On each input, yours is the right answer plus one number.")
 
 
 _CHANGES: dict[str, Callable[[np.ndarray], Any]] = {
-    "Yours is the right answer with the opposite sign.": np.negative,
-    "Yours is the right answer with its signs lost.": np.abs,
-    "Yours is the right answer without its decimals. Does it pass through integers?": np.trunc,
-    "Yours is always 100 times the right answer, as a percentage would be.": lambda b: 100 * b,
-    "Yours is always 1 minus the right answer.": lambda b: 1 - b,
-    "Yours is always 1 divided by the right answer.": np.reciprocal,
-    "Yours is always the square of the right answer.": np.square,
-    "Yours is always the square root of the right answer.": np.sqrt,
+    later("Yours is the right answer with the opposite sign."): np.negative,
+    later("Yours is the right answer with its signs lost."): np.abs,
+    later(
+        "Yours is the right answer without its decimals. Does it pass through integers?"
+    ): np.trunc,
+    later("Yours is always 100 times the right answer, as a percentage would be."): lambda b: (
+        100 * b
+    ),
+    later("Yours is always 1 minus the right answer."): lambda b: 1 - b,
+    later("Yours is always 1 divided by the right answer."): np.reciprocal,
+    later("Yours is always the square of the right answer."): np.square,
+    later("Yours is always the square root of the right answer."): np.sqrt,
 }
 _SCALINGS: dict[str, Callable[[np.float64], Any]] = {
-    "times {0}": lambda n: n,
-    "divided by {0}": lambda n: 1 / n,
-    "times {0} / ({0} − 1)": lambda n: n / (n - 1),
-    "times ({0} − 1) / {0}": lambda n: (n - 1) / n,
+    later("Yours is always the right answer times {n}."): lambda n: n,
+    later("Yours is always the right answer divided by {n}."): lambda n: 1 / n,
+    later("Yours is always the right answer times {n} / ({n} − 1)."): lambda n: n / (n - 1),
+    later("Yours is always the right answer times ({n} − 1) / {n}."): lambda n: (n - 1) / n,
 }

@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 
 from helpers.homework.calling import plain
+from helpers.language import tr
 
 LONGEST_SHOWN = 600
 
 
 class WrongForm(Exception):
-    """A value cannot be read as an answer. The text completes "it returned ..."."""
+    """A value cannot be read as an answer. The text says why, in a sentence."""
 
 
 def conform(value: Any, expected: Any) -> Any:
@@ -26,9 +27,11 @@ def conform(value: Any, expected: Any) -> Any:
             return tuple(conform(*pair) for pair in zip(value, expected, strict=True))
         case set(), list() if all(isinstance(item, str | int | float) for item in value):
             if any(isinstance(item, bool) for item in value):
-                raise WrongForm("a mask of True and False, not the items that it picks")
+                raise WrongForm(
+                    tr("It returned a mask of True and False, not the items that it picks.")
+                )
             if len(set(value)) < len(value):
-                raise WrongForm("a collection that holds the same item twice")
+                raise WrongForm(tr("It returned a collection that holds the same item twice."))
             return set(value)
         case ((str() | dict() | tuple() | set()), _):
             pass
@@ -36,7 +39,13 @@ def conform(value: Any, expected: Any) -> Any:
             return value
         case _ if _shape(value) == np.shape(expected):
             return np.asarray(value, dtype=float)
-    raise WrongForm(f"{_describe(value)} where {_describe(expected)} was expected")
+    raise WrongForm(
+        tr(
+            "It returned {yours} where {right} was expected.",
+            yours=_describe(value),
+            right=_describe(expected),
+        )
+    )
 
 
 def agree(answer: Any, expected: Any, tolerance: float) -> bool:
@@ -97,19 +106,21 @@ def _describe(value: Any) -> str:
         case None:
             return "None"
         case str():
-            return "a string"
+            return tr("a string")
         case dict():
-            return f"a dict with the keys {show_answer(sorted(value))}"
+            return tr("a dict with the keys {keys}", keys=show_answer(sorted(value)))
         case tuple():
-            return f"a tuple of {len(value)} parts"
+            return tr("a tuple of {count} parts", count=len(value))
         case set():
-            return "a flat collection"
+            return tr("a flat collection")
         case [str(), *_]:
-            return f"a list of length {len(value)} that holds strings"
+            return tr("a list of length {count} that holds strings", count=len(value))
     match _shape(value):
         case None if isinstance(value, list):
-            return f"a sequence of length {len(value)} that is not an array of numbers"
+            return tr(
+                "a sequence of length {count} that is not an array of numbers", count=len(value)
+            )
         case None | ():
-            return "a single number"
+            return tr("a single number")
         case shape:
-            return f"an array of shape {shape}"
+            return tr("an array of shape {shape}", shape=shape)

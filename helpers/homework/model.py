@@ -11,12 +11,14 @@ from typing import Any
 
 import numpy as np
 
+from helpers.language import later
+
 #: The layout of a template. Raise it when a notebook handed out earlier could be graded wrongly.
 FORMAT_VERSION = 1
 #: The key in a template's metadata that holds its ``format`` and its ``assignment``.
 METADATA_KEY = "judging_models"
 #: What stands in a template where a written answer goes. It is nbgrader's wording.
-ANSWER_STUB = "YOUR ANSWER HERE"
+ANSWER_STUB = later("YOUR ANSWER HERE")
 
 CASE_SIZES = (1,) * 12 + (2, 3, 4) * 6
 EDGE_SIZES = (1, 1, 2, 3)
@@ -127,13 +129,18 @@ class Question:
         return f"### Question {self.id}"
 
     def is_asked_by(self, text: str) -> bool:
-        """Tell whether `text` begins with this question's heading."""
-        return re.match(rf"{re.escape(self.heading)}(?!\.?\w)", text) is not None
+        """Tell whether `text` begins with this question's heading, in either language."""
+        return re.match(rf"### (Question|问题) {re.escape(self.id)}(?!\.?\w)", text) is not None
 
     @property
     def marker(self) -> str:
         """The text that begins the cell for the answer. It outlives the cell's metadata."""
         return f"**Answer {self.id}**"
+
+    def after_marker(self, text: str) -> str | None:
+        """Return what follows the marker, in either language, or None if `text` has none."""
+        found = re.match(rf"\*\*(Answer|回答) {re.escape(self.id)}\*\*", text)
+        return text[found.end() :] if found else None
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from typing import Any
 from helpers.homework.calling import uses
 from helpers.homework.catalogue import NoSuchExercise, answer_key, course_exercise
 from helpers.homework.verdicts import CHECK_SEED, Verdict
+from helpers.language import tr
 
 # Another seed, so that a table of the answers that `check` shows earns nothing from `require`.
 REQUIRE_SEED = 1
@@ -47,13 +48,13 @@ def experiment(*needed: Callable[..., Any]) -> Iterator[None]:
     stuck = [function for function in needed if not _is_right(function)]
     if stuck:
         names = ", ".join(function.__name__ for function in stuck)
-        print(f"Until yours is right, this uses the course's version of:\n    {names}")
+        print(tr("Until yours is right, this uses the course's version of:") + f"\n    {names}")
     try:
         for function in stuck:
             _home(function)[function.__name__] = course_exercise(function.__name__).reference
         yield
     except NotImplementedError:
-        print("Experiment: not attempted. It needs a function that you have not written yet.")
+        print(tr("Experiment: not attempted. It needs a function that you have not written yet."))
     finally:
         for function in stuck:
             _home(function)[function.__name__] = function
@@ -70,15 +71,20 @@ def _is_right(function: Callable[..., Any]) -> bool:
 
 def _verdict(function: Callable[..., Any], seed: int) -> Verdict:
     if not callable(function):
-        return Verdict(False, "Pass the function itself, as in check(f), not its name or result.")
+        return Verdict(
+            False, tr("Pass the function itself, as in check(f), not its name or result.")
+        )
     name = getattr(function, "__name__", type(function).__name__)
     try:
         key = answer_key(name, seed)
     except NoSuchExercise:
         return Verdict(
             False,
-            f"No exercise is called {name}. Keep the template's `def` line.\n"
-            "If your instructor gave you a .checks.json file, keep it beside the notebook.",
+            tr(
+                "No exercise is called {name}. Keep the template's `def` line.\n"
+                "If your instructor gave you a .checks.json file, keep it beside the notebook.",
+                name=name,
+            ),
         )
     outcomes, needs = key.outcomes(function), uses(function)
     if (verdict := key.judge(outcomes, needs)).passed:

@@ -14,9 +14,13 @@ from helpers.homework.calling import Outcome, Uses, call_on, source_of
 from helpers.homework.differences import difference
 from helpers.homework.forms import WrongForm, agree, conform, show_answer, show_argument
 from helpers.homework.model import Arguments, Exercise
+from helpers.language import CHINESE, later, tr, wrap
 
 CHECK_SEED = 0
 WIDTH = 78  # JupyterLab breaks a longer line in the middle of a word
+RIGHT = later("{name}: right on all {count} inputs.")
+NOT_YET = later("{name}: not yet. {reason}")
+BLANK = later("{name}: not attempted.")
 
 
 @dataclass(frozen=True)
@@ -57,26 +61,31 @@ class AnswerKey:
         """Judge one outcome a case. `failing` names the wrong exercises that the answer calls."""
         name = self.exercise.name
         if not failing and not any(outcome.attempted for outcome in outcomes):
-            return Verdict(False, f"{name}: not attempted.", attempted=False)
+            return Verdict(False, tr(BLANK, name=name), attempted=False)
         wrong = [i for i in range(len(self.cases)) if not self.is_right(i, outcomes[i])]
         if not wrong:
-            return Verdict(True, f"{name}: right on all {len(self.cases)} inputs.", share_right=1)
+            return Verdict(True, tr(RIGHT, name=name, count=len(self.cases)), share_right=1)
         shown = min(wrong, key=self._bulk)
         only_edges = all(self.edges[index] for index in wrong)
-        cause = self._hint(outcomes) or self._fault(shown, outcomes) or self._pattern(outcomes)
+        hint = self._hint(outcomes)
+        cause = hint or self._fault(shown, outcomes) or self._pattern(outcomes)
         if failing:
-            cause = f"It calls `{failing[0]}`, which is not right yet. Mend that first."
+            cause = tr(
+                "It calls `{name}`, which is not right yet. Mend that first.", name=failing[0]
+            )
         sentences = [cause]
         if uses and uses.ignores and not failing:
-            sentences.append(f"It never uses its argument `{uses.ignores[0]}`.")
-        if only_edges:
-            names = ", and when ".join(dict.fromkeys(self.edges[index] for index in wrong))
-            sentences.append(f"It fails only when {names}.")
-        reason = " ".join(filter(None, sentences)) or "It returned a wrong answer."
+            sentences.append(tr("It never uses its argument `{name}`.", name=uses.ignores[0]))
+        edges = dict.fromkeys(self.edges[index] for index in wrong)
+        if only_edges and not (hint and len(edges) > 1):  # some of several are beside the point
+            names = tr(", and when ").join(map(tr, edges))
+            sentences.append(tr("It fails only when {edges}.", edges=names))
+        reason = " ".join(filter(None, sentences)) or tr("It returned a wrong answer.")
         right = len(self.cases) - len(wrong)
+        tally = tr("It is right on {right} of {count} inputs.", right=right, count=len(self.cases))
         lines = [
-            _wrap(f"{name}: not yet. {reason}"),
-            _wrap(f"It is right on {right} of {len(self.cases)} inputs. {self._introduce(shown)}"),
+            wrap(tr(NOT_YET, name=name, reason=reason), WIDTH),
+            wrap(f"{tally} {self._introduce(shown)}", WIDTH),
             *self._example(shown, outcomes[shown]),
         ]
         return Verdict(False, "\n".join(lines), reason, True, right / len(self.cases), only_edges)
@@ -120,7 +129,7 @@ class AnswerKey:
         """Return the hint of the known mistake that behaves like the answer on every input."""
         for hint, known in self.mistakes:
             if all(map(self._behave_alike, range(len(known)), outcomes, known)):
-                return hint
+                return tr(hint)
         return ""
 
     def _behave_alike(self, index: int, ours: Outcome, known: Outcome) -> bool:
@@ -136,22 +145,25 @@ class AnswerKey:
         """Say what keeps the outcome at `index` from being compared, or which rule it breaks."""
         outcome = outcomes[index]
         if not outcome.attempted:
-            return "It reached a `raise NotImplementedError()`, its own or another function's."
+            return tr("It reached a `raise NotImplementedError()`, its own or another function's.")
         if outcome.error:
-            return f"It raised {outcome.error.rstrip('.')}."
+            return tr("It raised {error}.", error=outcome.error.rstrip(".。"))
         if outcome.unusable:
-            return f"It returned an object of type {outcome.unusable}, not the values asked for."
+            return tr(
+                "It returned an object of type {unusable}, not the values asked for.",
+                unusable=outcome.unusable,
+            )
         if outcome.changed is not None:
             argument = self.exercise.parameters[outcome.changed]
-            return f"It changed its argument `{argument}`. Use a copy."
+            return tr("It changed its argument `{argument}`. Use a copy.", argument=argument)
         if all(each.value is None and not each.error for each in outcomes):
-            return "It returns None on every input, as `print`, `.sort()` or no `return` would."
+            return tr("It returns None on every input, as `print`, `.sort()` or no `return` would.")
         try:
             self._read(index, outcome.value)
         except WrongForm as form:
-            return f"It returned {form}."
+            return str(form)
         rule = self._broken_rule(index, outcome.value)
-        return f"It breaks this rule: {rule}" if rule else ""
+        return tr("It breaks this rule: {rule}", rule=tr(rule)) if rule else ""
 
     def _pattern(self, outcomes: Sequence[Outcome]) -> str:
         if self.exercise.essence:  # many answers are right, so ours is no yardstick
@@ -172,31 +184,33 @@ class AnswerKey:
         return self.cases[index] is not self.exercise.example, len(text) + 5 * decimals
 
     def _introduce(self, index: int) -> str:
-        how = f"{inspect.getdoc(self.exercise.probe) or ''} " if self.exercise.probe else ""
+        how = f"{tr(inspect.getdoc(self.exercise.probe) or '')} " if self.exercise.probe else ""
         if self.cases[index] is self.exercise.example:
-            return f"{how}It fails on the task's example:"
+            return how + tr("It fails on the task's example:")
         if self.edges[index]:
-            return f"{how}It fails on this one, where {self.edges[index]}:"
-        return f"{how}It fails on this one:"
+            return how + tr("It fails on this one, where {edge}:", edge=tr(self.edges[index]))
+        return how + tr("It fails on this one:")
 
     def _example(self, index: int, outcome: Outcome) -> list[str]:
         named = zip(self.exercise.parameters, self.cases[index], strict=False)
         lines = [_wrap_code(f"    {name} = {show_argument(value)}") for name, value in named]
         if not (self.exercise.probe and self.exercise.rules):
             is_open = self.exercise.essence or self.exercise.rules
-            label = "one right answer" if is_open else "expected"
+            label = tr("one right answer") if is_open else tr("expected")
             lines.append(_wrap_code(f"{label}: {show_answer(self.expected[index])}"))
             if (yours := outcome.value) is not None:
                 try:
                     yours = self._read(index, yours)  # puts sets and dicts in the expected order
                 except WrongForm:
                     yours = outcome.value
-                lines.append(_wrap_code(f"{'yours':>{len(label)}}: {show_answer(yours)}"))
+                space = "\u3000" if re.search(f"[{CHINESE}]", label) else " "
+                label = tr("yours").rjust(len(label), space)
+                lines.append(_wrap_code(f"{label}: {show_answer(yours)}"))
         if outcome.line:
-            lines += ["The error came from this line:", f"    {outcome.line}"]
+            lines += [tr("The error came from this line:"), f"    {outcome.line}"]
         if outcome.printed.strip():
             lines += [
-                "On this input it printed:",
+                tr("On this input it printed:"),
                 textwrap.indent(outcome.printed.rstrip(), "    "),
             ]
         return lines
@@ -213,10 +227,6 @@ def _sizes(parameters: list[str], arguments: Arguments) -> dict[str, float]:
         if isinstance(value, np.ndarray) and value.ndim == 2:
             sizes[f"{name}.shape[1]"] = value.shape[1]
     return sizes
-
-
-def _wrap(text: str) -> str:
-    return textwrap.fill(text, WIDTH, break_long_words=False, break_on_hyphens=False)
 
 
 def _wrap_code(text: str) -> str:

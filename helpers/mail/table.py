@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from helpers.language import tr
 from helpers.mail.files import NotMailError, files_in, is_litter, is_named_as_mail, read_file
 from helpers.mail.message import Mail
 
@@ -17,45 +18,25 @@ class MailWarning(UserWarning):
 def read_mail(path: str | os.PathLike[str]) -> pd.DataFrame:
     """Read an ``.eml`` file, an mbox or a folder of them into a table with a row a message.
 
-    Attachments and markup are left out. Nothing is fetched, run or written.
-
-    Parameters
-    ----------
-    path : str or path-like
-        A message, an mbox, or a folder (a Maildir too), which is searched at every depth.
-
-    Returns
-    -------
-    pandas.DataFrame
-        The columns are ``subject``, ``text``, ``received`` (UTC; NaT if the mail has no date),
-        ``file``, and ``problem``, which is empty unless the message could not be read in full.
-        Addresses are not masked: see :func:`helpers.text.mask`.
-
-    Raises
-    ------
-    FileNotFoundError
-        If `path` does not exist.
-    ValueError
-        If `path` is a file that is not mail, or a folder with no mail in it.
-
-    Warns
-    -----
-    MailWarning
-        If a message has a problem, or a file in the folder was passed over. A broken message
-        keeps its row. So does one past the limits of 150 MB or 50 nested parts, with no text.
+    The columns are ``subject``, ``text``, ``received`` (UTC), ``file`` and ``problem``. A message
+    that cannot be read in full keeps its row: ``problem`` says why, and a `MailWarning` is given.
+    A `path` that holds no mail raises `ValueError`. Attachments and markup are left out, and
+    nothing is fetched, run or written. Addresses are not masked: see :func:`helpers.text.mask`.
     """
     if not isinstance(path, str | os.PathLike) or path == "":
-        raise TypeError(f"path must name a file or folder, got {path!r:.60}.")
+        raise TypeError(tr("path must name a file or folder, got {path!r:.60}.", path=path))
     path = Path(path).expanduser()
     if path.is_dir():
         found = _read_folder(path)
     elif not path.exists():
-        raise FileNotFoundError(f"path '{path}' does not exist.")
+        raise FileNotFoundError(tr("path '{path}' does not exist.", path=path))
     else:
         try:
             found = [(path.name, mail) for mail in read_file(path)]
         except NotMailError as error:
-            raise ValueError(f"path '{path}' is not mail: {error}.") from None
+            raise ValueError(
+                tr("path '{path}' is not mail: {error}.", path=path, error=error)
+            ) from None
 
     table = pd.DataFrame(
         [(m.subject, m.text, m.received, file, "; ".join(m.problems)) for file, m in found],
@@ -64,10 +45,24 @@ def read_mail(path: str | os.PathLike[str]) -> pd.DataFrame:
     table["received"] = pd.to_datetime(table["received"], utc=True).dt.as_unit("s")
     broken = table[table["problem"] != ""]
     if len(broken):
-        rows = [f"row {row.Index} ({row.file}): {row.problem}" for row in broken.itertuples()]
+        rows = [
+            tr(
+                "row {index} ({file}): {problem}",
+                index=row.Index,
+                file=row.file,
+                problem=row.problem,
+            )
+            for row in broken.itertuples()
+        ]
         warnings.warn(
-            f"{len(broken)} of {len(table)} messages could not be read in full; "
-            f"the column 'problem' says why.\n{_first_few(rows)}",
+            tr(
+                "{count} of {count2} messages could not be read in full; the column 'problem' "
+                "says why.\n"
+                "{first_few}",
+                count=len(broken),
+                count2=len(table),
+                first_few=_first_few(rows),
+            ),
             MailWarning,
             stacklevel=2,
         )
@@ -76,8 +71,7 @@ def read_mail(path: str | os.PathLike[str]) -> pd.DataFrame:
 
 def _read_folder(folder: Path) -> list[tuple[str, Mail]]:
     found: list[tuple[str, Mail]] = []
-    refused = []
-    passed_over = []
+    refused, passed_over = [], []
     for file in files_in(folder):
         name = file.relative_to(folder).as_posix()
         try:
@@ -93,16 +87,22 @@ def _read_folder(folder: Path) -> list[tuple[str, Mail]]:
 
     if len(found) == len(refused) - len(passed_over):
         raise ValueError(
-            f"path '{folder}' is a folder with no mail in it.\n{_first_few(refused)}".strip()
+            tr(
+                "path '{folder}' is a folder with no mail in it.\n{first_few}",
+                folder=folder,
+                first_few=_first_few(refused),
+            ).strip()
         )
     if passed_over:
         listing = "\n".join(passed_over)
         warnings.warn(
-            f"These files are not mail and have no row:\n{listing}", MailWarning, stacklevel=3
+            tr("These files are not mail and have no row:\n{listing}", listing=listing),
+            MailWarning,
+            stacklevel=3,
         )
     return found
 
 
 def _first_few(lines: list[str], count: int = 5) -> str:
-    more = [f"and {len(lines) - count} more"] if len(lines) > count else []
+    more = [tr("and {count} more", count=len(lines) - count)] if len(lines) > count else []
     return "\n".join(lines[:count] + more)

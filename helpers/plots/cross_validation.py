@@ -9,6 +9,7 @@ from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
 from numpy.typing import ArrayLike
 
+from helpers.language import tr
 from helpers.plots.style import MODEL, MUTED, TEST, TRAIN, VALIDATION, new_axes
 from helpers.selection import one_standard_error
 
@@ -20,10 +21,13 @@ def plot_folds(folds: Sequence[tuple[np.ndarray, np.ndarray]], *, ax: Axes | Non
     held_out = [np.isin(np.arange(n), validation) for _, validation in folds]
     edges = np.arange(n + 1) - 0.5, np.arange(len(folds) + 1) + 0.5
     ax.pcolormesh(*edges, held_out, cmap=ListedColormap([TRAIN, VALIDATION]), edgecolors="white")
-    ax.set(xlabel="row", ylabel="round", yticks=range(1, len(folds) + 1))
+    ax.set(xlabel=tr("row"), ylabel=tr("round"), yticks=range(1, len(folds) + 1))
     ax.invert_yaxis()
     ax.grid(visible=False)
-    parts = [Patch(color=TRAIN, label="training"), Patch(color=VALIDATION, label="validation")]
+    parts = [
+        Patch(color=TRAIN, label=tr("training")),
+        Patch(color=VALIDATION, label=tr("validation")),
+    ]
     ax.legend(handles=parts, loc="upper left", bbox_to_anchor=(1, 1))
     return ax
 
@@ -40,13 +44,15 @@ def plot_one_standard_error(errors: ArrayLike, names: Sequence, *, ax: Axes | No
     best, chosen = means.argmin(), one_standard_error(errors)
     places = np.arange(len(names))
     ax.vlines(places, means - standard_errors, means + standard_errors, VALIDATION, linewidth=1.4)
-    ax.plot(places, means, "s", color=VALIDATION, label="mean ± one standard error")
+    ax.plot(places, means, "s", color=VALIDATION, label=tr("mean ± one standard error"))
     limit = means[best] + standard_errors[best]
-    ax.axhline(limit, color=MUTED, linewidth=1.2, label="lowest mean + its standard error")
+    ax.axhline(limit, color=MUTED, linewidth=1.2, label=tr("lowest mean + its standard error"))
     ring: dict[str, Any] = {"markersize": 14, "markerfacecolor": "none", "markeredgewidth": 2}
-    ax.plot(chosen, means[chosen], "o", color=MODEL, label="simplest model under the line", **ring)
+    ax.plot(
+        chosen, means[chosen], "o", color=MODEL, label=tr("simplest model under the line"), **ring
+    )
     ax.set_xticks(places, [str(name) for name in names])
-    ax.set(ylabel="cross-validation error", xlim=(-0.5, len(names) - 0.5))
+    ax.set(ylabel=tr("cross-validation error"), xlim=(-0.5, len(names) - 0.5))
     ax.legend(labelspacing=0.8)
     return ax
 
@@ -56,8 +62,8 @@ def plot_bootstrap(means: ArrayLike, *, ax: Axes | None = None) -> Axes:
     ax = new_axes(ax)
     ax.hist(means, bins=40, color=TEST, alpha=0.7)
     ends = np.quantile(np.asarray(means), [0.025, 0.975])
-    ax.vlines(ends, 0, ax.get_ylim()[1], MODEL, label="ends of the middle 95%")
-    ax.set_ylabel("number of resamples")
+    ax.vlines(ends, 0, ax.get_ylim()[1], MODEL, label=tr("ends of the middle 95%"))
+    ax.set_ylabel(tr("number of resamples"))
     ax.legend(loc="upper right")
     return ax
 
@@ -71,6 +77,6 @@ def plot_intervals(intervals: Mapping[str, Sequence[float]], *, ax: Axes | None 
     ax.hlines(rows, low, high, color=VALIDATION, linewidth=3, alpha=0.6)
     ax.plot(estimate, rows, "s", color=VALIDATION, markersize=8)
     ax.set_yticks(rows, list(intervals))
-    ax.set(xlabel="error rate (%), with its 95% interval", ylim=(len(rows) - 0.5, -0.5))
+    ax.set(xlabel=tr("error rate (%), with its 95% interval"), ylim=(len(rows) - 0.5, -0.5))
     ax.grid(visible=False, axis="y")
     return ax

@@ -7,6 +7,7 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
+from helpers.language import later, tr
 from helpers.plots.style import MODEL, MUTED, NEGATIVE, POSITIVE, TRUTH, new_axes
 
 
@@ -18,7 +19,7 @@ def plot_confusion(tp: int, fp: int, fn: int, tn: int, *, ax: Axes | None = None
     cells = {"TN": (0, 0, tn), "FP": (1, 0, fp), "FN": (0, 1, fn), "TP": (1, 1, tp)}
     for name, (column, row, count) in cells.items():
         ax.text(column, row, f"{name}\n{count}", ha="center", va="center", fontsize=13)
-    ax.set(xticks=[0, 1], yticks=[0, 1], xlabel="predicted class", ylabel="true class")
+    ax.set(xticks=[0, 1], yticks=[0, 1], xlabel=tr("predicted class"), ylabel=tr("true class"))
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
     ax.grid(visible=False)
@@ -34,15 +35,15 @@ def plot_car_recall(fault: ArrayLike, called_in: ArrayLike, *, ax: Axes | None =
     place = np.where(called_in, np.cumsum(called_in), np.cumsum(~called_in)) - 1
     x, y = place // rows + np.where(called_in, 0, box_width + 1), place % rows
     kinds = [
-        ("engine", "faulty engine", POSITIVE, "o"),
-        ("brakes", "faulty brakes", POSITIVE, "X"),
-        ("none", "no fault", NEGATIVE, "s"),
+        ("engine", later("faulty engine"), POSITIVE, "o"),
+        ("brakes", later("faulty brakes"), POSITIVE, "X"),
+        ("none", later("no fault"), NEGATIVE, "s"),
     ]
     for kind, label, colour, marker in kinds:
-        ax.scatter(x[fault == kind], y[fault == kind], 130, colour, marker=marker, label=label)
+        ax.scatter(x[fault == kind], y[fault == kind], 130, colour, marker=marker, label=tr(label))
     ax.add_patch(Rectangle((-0.6, -0.6), box_width + 0.2, rows + 0.2, fill=False, ec=MODEL, lw=2))
-    ax.text(-0.6, -0.85, "called in", color=MODEL, weight="bold")
-    ax.text(box_width + 0.7, -0.85, "still on the road")
+    ax.text(-0.6, -0.85, tr("called in"), color=MODEL, weight="bold")
+    ax.text(box_width + 0.7, -0.85, tr("still on the road"))
     ax.set(xlim=(-0.8, x.max() + 0.6), ylim=(rows + 1, -1.7), aspect="equal")
     ax.legend(loc="lower center", ncols=3, markerscale=0.8)
     ax.set_axis_off()
@@ -60,8 +61,8 @@ def plot_scores(
         ax.plot(scores[y == label], height[y == label], "o", color=colour, ms=size, mew=0)
     ax.axvspan(threshold, 1.02, color=MODEL, alpha=0.08, linewidth=0)
     ax.axvline(threshold, color=MODEL)
-    ax.set(xlim=(-0.02, 1.02), ylim=(1.5, -0.5), yticks=[0, 1], ylabel="true class")
-    ax.set_xlabel("score s(x); the shaded rows are flagged")
+    ax.set(xlim=(-0.02, 1.02), ylim=(1.5, -0.5), yticks=[0, 1], ylabel=tr("true class"))
+    ax.set_xlabel(tr("score s(x); the shaded rows are flagged"))
     ax.grid(visible=False)
     return ax
 
@@ -78,9 +79,9 @@ def plot_trade_off(rates: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
         ms=14,
         mfc="none",
         mew=2,
-        label="best F1",
+        label=tr("best F1"),
     )
-    ax.set(xlabel="threshold $t$", ylabel="value on the validation rows", ylim=(0, 1.03))
+    ax.set(xlabel=tr("threshold $t$"), ylabel=tr("value on the validation rows"), ylim=(0, 1.03))
     ax.legend(loc="lower center", ncols=4)
     return ax
 
@@ -91,11 +92,11 @@ def plot_gains(gains: dict[str, ArrayLike], *, ax: Axes | None = None) -> Axes:
     table = pd.DataFrame(gains)
     rows = np.arange(len(gains))
     heights = rows + np.random.default_rng(0).uniform(-0.22, 0.22, table.shape)
-    ax.scatter(table, heights, 14, MUTED, lw=0, label="one split")
-    ax.plot(table.mean(), rows, "D", color=MODEL, ms=9, label="mean")
+    ax.scatter(table, heights, 14, MUTED, lw=0, label=tr("one split"))
+    ax.plot(table.mean(), rows, "D", color=MODEL, ms=9, label=tr("mean"))
     ax.axvline(0, color=TRUTH, linewidth=1)
     ax.set_yticks(rows, list(gains))
-    ax.set(xlabel="F1 at the tuned threshold minus F1 at 0.5", ylim=(len(rows) - 0.4, -0.5))
+    ax.set(xlabel=tr("F1 at the tuned threshold minus F1 at 0.5"), ylim=(len(rows) - 0.4, -0.5))
     ax.grid(visible=False, axis="y")
     ax.legend(loc="upper left")
     return ax

@@ -9,6 +9,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from mpl_toolkits.mplot3d import Axes3D
 
+from helpers.language import tr
 from helpers.plots.penalties import METHOD_COLOURS
 from helpers.plots.style import MODEL, MUTED, OTHERS, TRUTH, new_axes
 
@@ -32,7 +33,7 @@ def plot_unit_balls(norms: Mapping[str, Norm], *, figure: Figure) -> None:
         ax.set_proj_type("ortho")
         ax.set_box_aspect((1, 1, 1), zoom=1.2)
         ax.set(xlim=(-1, 1), ylim=(-0.9, 1.1), zlim=(-0.75, 1.25))
-        ax.set_title(method, loc="center")
+        ax.set_title(tr(method), loc="center")
         ax.set_axis_off()
 
 
@@ -78,8 +79,10 @@ def plot_entry_levels(levels: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     for size, colour in zip(levels, (MUTED, OTHERS[4], MODEL), strict=True):
         density, edges = np.histogram(levels[size], bins=48, range=(0, 12), density=True)
         ax.stairs(density, edges, fill=True, color=colour, alpha=0.15)
-        ax.stairs(density, edges, color=colour, linewidth=1.6, label=f"group of {size}")
-    ax.set(xlabel="λ at which a useless group enters", ylabel="density")
+        ax.stairs(
+            density, edges, color=colour, linewidth=1.6, label=tr("group of {size}", size=size)
+        )
+    ax.set(xlabel=tr("λ at which a useless group enters"), ylabel=tr("density"))
     return ax
 
 
@@ -89,14 +92,14 @@ def plot_duel(errors: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     looks = zip(("Group Lasso", "Lasso"), "os", strict=True)
     for (truth, runs), (favoured, marker) in zip(errors.groupby("truth"), looks, strict=True):
         colour = METHOD_COLOURS[favoured]
-        ax.scatter(runs["Lasso"], runs["Group Lasso"], 22, colour, marker=marker, label=truth)
+        ax.scatter(runs["Lasso"], runs["Group Lasso"], 22, colour, marker=marker, label=tr(truth))
     top = 1.08 * errors.max(axis=None)
     ax.plot([0, top], [0, top], color=MUTED, linewidth=1)
-    ax.text(0.97, 0.04, "Group Lasso is better", ha="right", transform=ax.transAxes)
-    ax.text(0.03, 0.94, "Lasso is better", transform=ax.transAxes)
+    ax.text(0.97, 0.04, tr("Group Lasso is better"), ha="right", transform=ax.transAxes)
+    ax.text(0.03, 0.94, tr("Lasso is better"), transform=ax.transAxes)
     ax.set(xlim=(0, top), ylim=(0, top))
-    ax.set(xlabel="excess error of Lasso", ylabel="excess error of Group Lasso")
-    ax.legend(title="truth", loc="center right")
+    ax.set(xlabel=tr("excess error of Lasso"), ylabel=tr("excess error of Group Lasso"))
+    ax.legend(title=tr("truth"), loc="center right")
     return ax
 
 
@@ -113,11 +116,18 @@ def plot_by_group(coefs: Mapping[str, np.ndarray], groups: np.ndarray, *, figure
         ax.plot(places[coef == 0], coef[coef == 0], "x", color=MUTED, clip_on=False)
         kept = np.bincount(codes, coef != 0) / np.bincount(codes)
         whole, part = np.sum(kept == 1), np.sum((kept > 0) & (kept < 1))
-        ax.set_title(f"{method}. Groups kept whole: {whole}, in part: {part}")
-        ax.set(ylabel="|coefficient| (g)", ylim=(0, top))
+        ax.set_title(
+            tr(
+                "{method}. Groups kept whole: {whole}, in part: {part}",
+                method=tr(method),
+                whole=whole,
+                part=part,
+            )
+        )
+        ax.set(ylabel=tr("|coefficient| (g)"), ylim=(0, top))
         ax.grid(False)
     axes[-1].set_xticks(centres, labels)
-    axes[-1].set_xlabel("columns by group (× is an exact zero)")
+    axes[-1].set_xlabel(tr("columns by group (× is an exact zero)"))
 
 
 def plot_positions(norms: pd.DataFrame, *, figure: Figure) -> None:
@@ -130,6 +140,6 @@ def plot_positions(norms: pd.DataFrame, *, figure: Figure) -> None:
     ax.set_xticks(norms.columns.get_indexer(shown), [f"{position:+}" for position in shown])
     rows = range(0, len(norms), 2)
     ax.set_yticks(rows, [f"{norms.index[row]:.2g}" for row in rows])
-    ax.set(xlabel="position (the line is the junction)", ylabel="alpha (weaker downwards)")
+    ax.set(xlabel=tr("position (the line is the junction)"), ylabel=tr("alpha (weaker downwards)"))
     ax.grid(False)
-    figure.colorbar(image, label="length of the group (white is zero)", pad=0.02)
+    figure.colorbar(image, label=tr("length of the group (white is zero)"), pad=0.02)

@@ -8,14 +8,15 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator
 
+from helpers.language import later, tr
 from helpers.plots.style import MODEL, MUTED, OTHERS, TRUTH, VALIDATION, new_axes
 
 # Each method keeps its colour through the three lessons on sparsity.
 METHOD_COLOURS = {
-    "least squares": MUTED,
-    "Ridge": OTHERS[1],
+    later("least squares"): MUTED,
+    later("Ridge"): OTHERS[1],
     "Lasso": OTHERS[2],
-    "best subset": OTHERS[3],
+    later("best subset"): OTHERS[3],
     "Group Lasso": MODEL,
 }
 
@@ -33,12 +34,12 @@ def plot_shrinkage(z: np.ndarray, rules: Mapping[str, np.ndarray], *, figure: Fi
     axes = figure.subplots(1, len(rules), sharey=True)
     for ax, (method, coefs) in zip(axes, rules.items(), strict=True):
         draw_zero_lines(ax)
-        ax.plot(z, z, ":", color=MUTED, linewidth=1.2, label="no penalty")
+        ax.plot(z, z, ":", color=MUTED, linewidth=1.2, label=tr("no penalty"))
         jumps = np.flatnonzero(np.abs(np.diff(coefs)) > 2 * np.diff(z)) + 1
         broken = np.insert(np.column_stack([z, coefs]), jumps, np.nan, axis=0)
         ax.plot(*broken.T, color=METHOD_COLOURS[method], linewidth=2.6)
-        ax.set(title=method, xlabel="least-squares coefficient $z$", aspect="equal")
-    axes[0].set_ylabel(r"penalised coefficient $\hat\beta$")
+        ax.set(title=tr(method), xlabel=tr("least-squares coefficient $z$"), aspect="equal")
+    axes[0].set_ylabel(tr("penalised coefficient $\\hat\\beta$"))
     axes[0].legend(loc="upper left")
 
 
@@ -60,12 +61,14 @@ def plot_contact(method: str, X: np.ndarray, trail: np.ndarray, *, ax: Axes | No
     ax.fill(*ball, facecolor=(colour, 0.25), edgecolor=colour, linewidth=1.8)
     for size, width in ((1 / 3, 0.6), (2 / 3, 0.6), (1, 1.6)):
         ax.plot(*(centre[:, None] + size * ellipse), color="#555555", linewidth=width)
-    ax.plot(*centre, "+", color="#555555", markersize=9, markeredgewidth=2, label="least squares")
-    ax.plot(*trail.T, ":", color=colour, label="solutions at smaller λ")
+    ax.plot(
+        *centre, "+", color="#555555", markersize=9, markeredgewidth=2, label=tr("least squares")
+    )
+    ax.plot(*trail.T, ":", color=colour, label=tr("solutions at smaller λ"))
     ax.plot(*coef, "o", color=colour, markersize=9, markeredgecolor="black")
     ax.set(xlim=(-2.8, 4.1), ylim=(-2.8, 3.1), xticks=[-2, 0, 2, 4], yticks=[-2, 0, 2])
     ax.set(aspect="equal", xlabel="β₁", ylabel="β₂")
-    ax.set_title(f"{method}: β = ({coef[0]:z.2f}, {coef[1]:z.2f})")
+    ax.set_title(f"{tr(method)}: β = ({coef[0]:z.2f}, {coef[1]:z.2f})")
     ax.legend(loc="lower right")
     return ax
 
@@ -80,9 +83,9 @@ def plot_estimates(
         draw_zero_lines(ax)
         has_zero = (coefs == 0).any(axis=1)
         ax.scatter(*coefs[~has_zero].T, s=9, color=METHOD_COLOURS[method], alpha=0.45, linewidths=0)
-        ax.scatter(*coefs[has_zero].T, s=9, color=TRUTH, linewidths=0, label="an exact zero")
-        ax.plot(*truth, "*", color="white", markeredgecolor=TRUTH, markersize=13, label="truth")
-        ax.set(title=method, xlabel=r"$\hat\beta_1$", aspect="equal")
+        ax.scatter(*coefs[has_zero].T, s=9, color=TRUTH, linewidths=0, label=tr("an exact zero"))
+        ax.plot(*truth, "*", color="white", markeredgecolor=TRUTH, markersize=13, label=tr("truth"))
+        ax.set(title=tr(method), xlabel=r"$\hat\beta_1$", aspect="equal")
     axes[0].set_ylabel(r"$\hat\beta_2$")
     axes[-1].legend(loc="lower left", ncols=2, handletextpad=0, columnspacing=0.8)
 
@@ -102,7 +105,7 @@ def plot_path(path: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if is_short else (1,)))
     ax.xaxis.set_major_formatter("{x:,g}")
     ax.minorticks_off()
-    ax.set(xlabel="λ (the penalty weakens to the right)", ylabel="coefficient")
+    ax.set(xlabel=tr("λ (the penalty weakens to the right)"), ylabel=tr("coefficient"))
     return ax
 
 
@@ -119,15 +122,15 @@ def plot_penalty_choice(
     top, bottom = figure.subplots(2, sharex=True, height_ratios=[2.4, 1])
     means, spread = errors.mean(axis=1), errors.std(axis=1, ddof=1) / np.sqrt(errors.shape[1])
     top.fill_between(lams, means - spread, means + spread, color=VALIDATION, alpha=0.2, linewidth=0)
-    top.plot(lams, means, color=VALIDATION, label=r"$J_\mathrm{cv}$ ± one standard error")
+    top.plot(lams, means, color=VALIDATION, label=tr("$J_\\mathrm{cv}$ ± one standard error"))
     bottom.plot(lams, n_kept, "o-", color=METHOD_COLOURS["Lasso"], markersize=3, linewidth=1)
     for (rule, row), marker in zip(chosen.items(), "oD", strict=False):
-        top.plot(lams[row], means[row], marker, color=MODEL, markersize=7, label=rule)
+        top.plot(lams[row], means[row], marker, color=MODEL, markersize=7, label=tr(rule))
         bottom.plot(lams[row], n_kept[row], marker, color=MODEL, markersize=7)
-    top.set_ylabel("mean squared error")
+    top.set_ylabel(tr("mean squared error"))
     top.legend()
-    bottom.set(xscale="log", xlim=(max(lams), min(lams)), ylabel="columns kept")
-    bottom.set_xlabel("λ (the penalty weakens to the right)")
+    bottom.set(xscale="log", xlim=(max(lams), min(lams)), ylabel=tr("columns kept"))
+    bottom.set_xlabel(tr("λ (the penalty weakens to the right)"))
     bottom.yaxis.set_major_locator(MaxNLocator(3, integer=True, steps=[1, 2, 5]))
 
 

@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 from sklearn.metrics import ConfusionMatrixDisplay, precision_recall_curve
 
+from helpers.language import tr
 from helpers.plots.style import MODEL, MUTED, VALIDATION, new_axes
 from helpers.thresholds import ThresholdChoice
 
@@ -17,12 +18,12 @@ def plot_choice(
     """Draw the precision-recall curve, and ring the chosen threshold's place on it."""
     ax = new_axes(ax)
     precision, recall, _ = precision_recall_curve(y, scores, drop_intermediate=True)
-    ax.step(recall, precision, where="post", color=VALIDATION, label="each possible threshold")
-    ax.axhline(np.mean(np.asarray(y)), color=MUTED, linewidth=1.2, label="guessing")
+    ax.step(recall, precision, where="post", color=VALIDATION, label=tr("each possible threshold"))
+    ax.axhline(np.mean(np.asarray(y)), color=MUTED, linewidth=1.2, label=tr("guessing"))
     ring: dict[str, Any] = {"markersize": 14, "markerfacecolor": "none", "markeredgewidth": 2}
-    ax.plot(choice.recall, choice.precision, "o", color=MODEL, label="the one chosen", **ring)
-    ax.set(xlabel="recall", ylabel="precision", ylim=(-0.03, 1.06))
-    ax.set_title("What the threshold trades, on the validation rows")
+    ax.plot(choice.recall, choice.precision, "o", color=MODEL, label=tr("the one chosen"), **ring)
+    ax.set(xlabel=tr("recall"), ylabel=tr("precision"), ylim=(-0.03, 1.06))
+    ax.set_title(tr("What the threshold trades, on the validation rows"))
     ax.legend(loc="best", labelspacing=0.8)
     return ax
 
@@ -31,7 +32,9 @@ def plot_classes(y: ArrayLike, predicted: ArrayLike, *, ax: Axes | None = None) 
     """Draw the confusion matrix of several classes."""
     ax = new_axes(ax)
     ConfusionMatrixDisplay.from_predictions(y, predicted, ax=ax, cmap="Oranges", colorbar=False)
-    ax.set(xlabel="predicted class", ylabel="true class", title="Validation rows by class")
+    ax.set(
+        xlabel=tr("predicted class"), ylabel=tr("true class"), title=tr("Validation rows by class")
+    )
     ax.grid(visible=False)
     return ax
 
@@ -41,8 +44,14 @@ def plot_quantities(y: ArrayLike, predicted: ArrayLike, *, ax: Axes | None = Non
     ax = new_axes(ax)
     ax.scatter(predicted, y, s=14, color=VALIDATION, alpha=0.6, linewidths=0)
     middle = float(np.median(np.asarray(predicted)))
-    ax.axline((middle, middle), slope=1, color=MUTED, linewidth=1.2, label="a perfect prediction")
-    ax.set(xlabel="prediction $h(x)$", ylabel="target $y$", title="Each validation row's miss")
+    ax.axline(
+        (middle, middle), slope=1, color=MUTED, linewidth=1.2, label=tr("a perfect prediction")
+    )
+    ax.set(
+        xlabel=tr("prediction $h(x)$"),
+        ylabel=tr("target $y$"),
+        title=tr("Each validation row's miss"),
+    )
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_formatter("{x:,.10g}")  # by default, a "1e7" would sit under the title
     ax.locator_params(axis="x", nbins=5)

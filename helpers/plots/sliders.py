@@ -22,6 +22,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import AutoLocator
 from PIL import Image
 
+from helpers.language import tr
 from helpers.plots.digest import describe_figure
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -108,7 +109,7 @@ class Explorer:
             self.picture.value = self._picture_at(cells_run, self._places())
         except Exception as error:
             # A widget callback has no cell to print in, and a stale picture would mislead.
-            self.problem.value = f"Could not draw this. {type(error).__name__}: {error}"
+            self.problem.value = f"{tr('Could not draw this.')} {type(error).__name__}: {error}"
             self.problem.layout.display, self.picture.layout.display = None, "none"
             return
         self.problem.layout.display, self.picture.layout.display = "none", None
@@ -156,7 +157,7 @@ class Explorer:
 
 
 def _control(name: str, values: Iterable[Any] | str, default: object) -> widgets.ValueWidget:
-    look = {"description": name.replace("_", " "), "style": {"description_width": "8em"}}
+    look = {"description": tr(name.replace("_", " ")), "style": {"description_width": "8em"}}
     if isinstance(values, str):
         return widgets.Textarea(values, rows=4, layout={"width": "min(46em, 95%)"}, **look)
     options = [value.item() if isinstance(value, np.generic) else value for value in values]

@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.patches import Patch
 
+from helpers.language import tr
+from helpers.plots.fonts import drawable
 from helpers.plots.style import MODEL, MUTED, NEGATIVE, OTHERS, POSITIVE, new_axes
 
 
@@ -15,35 +16,34 @@ def plot_word_weights(weights: pd.Series, *, ax: Axes | None = None) -> Axes:
     ax.barh(rows, weights, color=[POSITIVE if weight > 0 else NEGATIVE for weight in weights])
     ax.set_yticks(rows, [_drawable(word) for word in weights.index], parse_math=False)
     ax.axvline(0, color=MUTED, linewidth=1)
-    ax.set(xlabel="weight (log-odds of spam)", ylim=(len(weights) - 0.4, -0.6))
+    ax.set(xlabel=tr("weight (log-odds of spam)"), ylim=(len(weights) - 0.4, -0.6))
     ax.grid(axis="y", visible=False)
     return ax
 
 
 def _drawable(word: str) -> str:
-    """Shorten a word, and spell it in code points if matplotlib's own font lacks its script."""
-    word = "".join(
-        letter if letter < "\u0500" else f"U+{ord(letter):X} " for letter in word
-    ).strip()
+    """Shorten a word, and spell it in code points if the course's fonts lack its script."""
+    word = "".join(c if c in drawable() else f"U+{ord(c):X} " for c in word).strip()
     return word if len(word) <= 16 else word[:15] + "…"
 
 
 def plot_error_kinds(mistakes: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Draw the number of mistakes of each `kind`, with the two values of `is_spam` stacked."""
     ax = new_axes(ax)
-    counts = pd.crosstab(mistakes["kind"], mistakes["is_spam"]).reindex(
-        columns=[0, 1], fill_value=0
-    )
+    counts = pd.crosstab(mistakes["kind"], mistakes["is_spam"])
+    counts = counts.reindex(columns=[0, 1], fill_value=0)
     counts = counts.loc[counts.sum(axis=1).sort_values(kind="stable").index]
-    ax.barh(counts.index, counts[0], color=NEGATIVE)
-    bars = ax.barh(counts.index, counts[1], left=counts[0], color=POSITIVE)
+    counts = counts.rename(index=tr)
+    blocked, missed = counts[0], counts[1]
+    ax.barh(counts.index, blocked, color=NEGATIVE, label=tr("good mail blocked"))
+    bars = ax.barh(counts.index, missed, left=blocked, color=POSITIVE, label=tr("spam let through"))
     ax.bar_label(bars, [str(total) for total in counts.sum(axis=1)], padding=3)
-    legend = {"good mail blocked": NEGATIVE, "spam let through": POSITIVE}
-    ax.legend(
-        handles=[Patch(color=colour, label=name) for name, colour in legend.items()],
-        loc="lower right",
-    )
-    ax.set_xlabel("mistakes (mails)")
+    return _finish_counts(ax)
+
+
+def _finish_counts(ax: Axes) -> Axes:
+    ax.legend(loc="lower right")
+    ax.set_xlabel(tr("mistakes (mails)"))
     ax.grid(axis="y", visible=False)
     return ax
 
@@ -53,13 +53,12 @@ def plot_before_and_after(counts: pd.DataFrame, *, ax: Axes | None = None) -> Ax
     ax = new_axes(ax)
     rows = np.arange(len(counts))
     for name, shift, colour in zip(counts.columns, (-0.2, 0.2), (MUTED, MODEL), strict=True):
-        ax.bar_label(ax.barh(rows + shift, counts[name], 0.4, color=colour, label=name), padding=3)
+        ax.bar_label(
+            ax.barh(rows + shift, counts[name], 0.4, color=colour, label=tr(name)), padding=3
+        )
     ax.set_yticks(rows, counts.index)
     ax.invert_yaxis()
-    ax.set_xlabel("mistakes (mails)")
-    ax.grid(axis="y", visible=False)
-    ax.legend(loc="lower right")
-    return ax
+    return _finish_counts(ax)
 
 
 def plot_sources_by_week(
@@ -70,11 +69,12 @@ def plot_sources_by_week(
     start, week = pd.Timestamp(since, tz="UTC"), pd.Timedelta(weeks=1)
     shown = mail[mail["received"] >= start]
     counts = pd.crosstab((shown["received"] - start) // week, shown["source"])
-    below = np.zeros(len(counts))
+    below = counts.cumsum(axis=1) - counts
     for source, colour in zip(counts.columns, (MUTED, OTHERS[1], OTHERS[2]), strict=False):
-        ax.bar(counts.index + 0.5, counts[source], 0.9, bottom=below, color=colour, label=source)
-        below = below + counts[source].to_numpy()
-    top = 1.3 * below.max()
+        ax.bar(
+            counts.index + 0.5, counts[source], 0.9, below[source], color=colour, label=tr(source)
+        )
+    top = 1.3 * counts.sum(axis=1).max()
     for number, (label, moment) in enumerate(cuts.items()):
         position = (moment - start) / week
         ax.axvline(position, color="black", linewidth=1, linestyle=":")
@@ -82,6 +82,6 @@ def plot_sources_by_week(
         ax.text(position, 0.98 * top, f" {label} ", ha=side, va="top", fontsize=9)
     months = pd.date_range(start, shown["received"].max(), freq="MS")
     ax.set_xticks((months - start) / week, months.strftime("%Y-%m"))
-    ax.set(xlabel="date received", ylabel="mails a week", ylim=(0, top))
+    ax.set(xlabel=tr("date received"), ylabel=tr("mails a week"), ylim=(0, top))
     ax.legend(loc="upper left")
     return ax

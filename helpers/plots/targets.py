@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
+from helpers.language import later, tr
 from helpers.plots.style import MODEL, MUTED, NEGATIVE, POSITIVE, TRUTH, new_axes
 
 
@@ -20,14 +21,20 @@ def plot_roc_and_precision(
     """Draw the ROC and the precision-recall curve, and mark one threshold's position on both."""
     left, right = figure.subplots(1, 2)
     panels = [
-        (left, false_positive_rate, recall, [0, 1], ("false-positive rate", "recall")),
-        (right, recall, precision, [prevalence, prevalence], ("recall", "precision")),
+        (
+            left,
+            false_positive_rate,
+            recall,
+            [0, 1],
+            (later("false-positive rate"), later("recall")),
+        ),
+        (right, recall, precision, [prevalence, prevalence], (later("recall"), later("precision"))),
     ]
     for ax, x, y, guessing, (x_label, y_label) in panels:
-        ax.plot(x, y, color=MODEL, label="the score")
-        ax.plot([0, 1], guessing, ":", color=MUTED, label="guessing")
-        ax.plot(*np.c_[x, y][marked], "o", color=TRUTH, ms=7, label="one threshold")
-        ax.set(xlabel=x_label, ylabel=y_label, xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
+        ax.plot(x, y, color=MODEL, label=tr("the score"))
+        ax.plot([0, 1], guessing, ":", color=MUTED, label=tr("guessing"))
+        ax.plot(*np.c_[x, y][marked], "o", color=TRUTH, ms=7, label=tr("one threshold"))
+        ax.set(xlabel=tr(x_label), ylabel=tr(y_label), xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
         ax.set(xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
     left.legend(loc="lower right")
     return figure
@@ -37,9 +44,9 @@ def plot_ranking(y: ArrayLike, scores: ArrayLike, *, ax: Axes | None = None) -> 
     """Draw a few rows on a line of scores, as the positives and negatives that they are."""
     ax = new_axes(ax)
     y, scores = np.asarray(y), np.asarray(scores)
-    ax.plot(scores[y == 1], 0 * scores[y == 1], "o", color=POSITIVE, ms=11, label="positive")
-    ax.plot(scores[y == 0], 0 * scores[y == 0], "s", color=NEGATIVE, ms=11, label="negative")
-    ax.set(xlabel="score $s(x)$", xticks=scores, yticks=[], ylim=(-0.5, 1.2))
+    ax.plot(scores[y == 1], 0 * scores[y == 1], "o", color=POSITIVE, ms=11, label=tr("positive"))
+    ax.plot(scores[y == 0], 0 * scores[y == 0], "s", color=NEGATIVE, ms=11, label=tr("negative"))
+    ax.set(xlabel=tr("score $s(x)$"), xticks=scores, yticks=[], ylim=(-0.5, 1.2))
     ax.spines["left"].set_visible(False)
     ax.grid(visible=False)
     ax.legend(loc="upper center", ncols=2, markerscale=0.8)
@@ -58,8 +65,8 @@ def plot_true_rates(
         colours = np.where(edges[:-1] < target, MUTED, MODEL)
         counts = np.histogram(rate, edges)[0]
         ax.bar(edges[:-1], counts, 0.9 * step, align="edge", color=colours)
-        ax.axvline(target, color=TRUTH, linewidth=1.2, label="target")
-        ax.set(title=case, ylabel="repeats")
+        ax.axvline(target, color=TRUTH, linewidth=1.2, label=tr("target"))
+        ax.set(title=case, ylabel=tr("repeats"))
     axes[0].legend(loc="upper left")
-    axes[-1].set_xlabel(f"true {name} at the chosen threshold")
+    axes[-1].set_xlabel(tr("true {name} at the chosen threshold", name=tr(name)))
     return figure

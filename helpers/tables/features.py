@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from helpers.language import later, tr
 from helpers.tables.numbers import is_mostly_numbers, not_numbers
 from helpers.tables.times import is_dates
 
-NUMBERS, CATEGORIES = "Numbers", "Categories"
+NUMBERS, CATEGORIES = later("Numbers"), later("Categories")
 # "id", "customer_id", "PassengerId", "客户ID" and its translation "客户编号", but not "acid".
 ID_NAME = re.compile(r"(?i:(?<![a-z])id|[编序学]号)$|[a-z]I[dD]$")
 TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
@@ -20,22 +21,22 @@ def role_of(column: pd.Series, kind: str | None) -> str:
     present = column.dropna()
     is_text, n_values = column.dtype == object, present.nunique()
     if n_values + column.hasnans < 2:
-        return "Left out, as constant or empty"
+        return later("Left out, as constant or empty")
     if kind == "number" and is_text:
         raise not_numbers(column)
     if kind is not None:
         return NUMBERS if kind == "number" else CATEGORIES
     if ID_NAME.search(str(column.name)) or (not is_text and _counts_rows(present)):
-        return "Left out, as identifiers"
+        return later("Left out, as identifiers")
     if not is_text:
         return NUMBERS
     sample = present.iloc[:: 1 + len(present) // 5000]  # enough to tell, and far quicker
     if is_dates(sample):
-        return "Left out, as dates"
+        return later("Left out, as dates")
     if not is_code(present) and is_mostly_numbers(sample):
         raise not_numbers(column)
     if n_values > max(20, len(present) / 2):
-        return "Left out, as names or free text"
+        return later("Left out, as names or free text")
     return CATEGORIES
 
 
@@ -69,12 +70,14 @@ def copies(rows: pd.DataFrame) -> tuple[NDArray[np.intp] | None, list[str]]:
     repeats = codes.duplicated()
     if not repeats.any():
         return None, []
-    note = f"Rows that repeat another: {repeats.sum():,}."
+    note = tr("Rows that repeat another: {count:,}.", count=repeats.sum())
     shuffled = codes[~repeats].apply(np.random.RandomState(0).permutation)
     if len(shuffled) < 50 or repeats.mean() <= 5 * shuffled.duplicated().mean():
-        return None, [f"{note} Chance can explain that, so they count as separate cases."]
+        return None, [
+            tr("{note} Chance can explain that, so they count as separate cases.", note=note)
+        ]
     groups = codes.groupby(list(codes), sort=False).ngroup().to_numpy()
-    return groups, [f"{note} They look like copies, so each stays with its twin."]
+    return groups, [tr("{note} They look like copies, so each stays with its twin.", note=note)]
 
 
 def _counts_rows(numbers: pd.Series) -> bool:

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.model_selection import GroupKFold, KFold, StratifiedKFold, TimeSeriesSplit
 
+from helpers.language import tr
 from helpers.tables.table import Table
 
 MANY_ROWS = 20_000  # from here three folds measure well enough, in half the time of five
@@ -22,7 +23,7 @@ def folds_for(table: Table) -> list[tuple[Rows, Rows]]:
     if table.times is not None:
         folds = _forward_chaining(table.times, k)
     elif table.groups is not None:
-        _require(len(np.unique(table.groups)), k, "group", "groups")
+        _require(len(np.unique(table.groups)), k, "group", tr("groups"))
         splitter = GroupKFold(k, shuffle=True, random_state=0)
         folds = list(splitter.split(table.X, groups=table.groups))
     else:
@@ -35,7 +36,7 @@ def folds_for(table: Table) -> list[tuple[Rows, Rows]]:
 def _forward_chaining(times: NDArray, k: int) -> list[tuple[Rows, Rows]]:
     # Split the distinct times, so that rows with one time stay together.
     moments, moment = np.unique(times, return_inverse=True)
-    _require(len(moments), k + 1, "time", "distinct times")
+    _require(len(moments), k + 1, "time", tr("distinct times"))
     # Validate on the later half: a model fitted to the first sixth says little about the last.
     splitter = TimeSeriesSplit(k, test_size=max(1, len(moments) // (2 * k)))
     return [
@@ -58,6 +59,12 @@ def _in_sampling_order(table: Table, rows: Rows, rng: np.random.RandomState) -> 
 def _require(count: int, needed: int, setting: str, units: str) -> None:
     if count < needed:
         raise ValueError(
-            f"The {setting} column leaves the training set {count} {units}, and the folds "
-            f"need at least {needed}."
+            tr(
+                "The {setting} column leaves the training set {count} {units}, and the folds need "
+                "at least {needed}.",
+                setting=setting,
+                count=count,
+                units=units,
+                needed=needed,
+            )
         )

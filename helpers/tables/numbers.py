@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from helpers._checks import some
+from helpers.language import tr
 from helpers.tables.text import first_of, folded
 
 # These can be real categories, so they mean "missing" only among numbers.
@@ -53,8 +54,12 @@ def read_numbers(
             unclear = cells[name][(found["."] - found[","]).abs() > 0].tolist()
             if decimal is None and (not dot_is_usual or "," in unclear[0]):
                 raise ValueError(
-                    f"Column {name!r} has {first_of(cells[name], unclear)}, in which the mark "
-                    "could be a decimal point or separate thousands. Set decimal to '.' or ','."
+                    tr(
+                        "Column {name!r} has {value}, in which the mark could be a decimal "
+                        "point or separate thousands. Set decimal to '.' or ','.",
+                        name=name,
+                        value=first_of(cells[name], unclear),
+                    )
                 )
             mark = decimal or "."
         numbers[name] = found[mark]
@@ -62,8 +67,12 @@ def read_numbers(
     for name, column in numbers.items():
         if np.isinf(column).any():
             raise ValueError(
-                f"Column {name!r} has an infinite value, {first_of(column, [np.inf, -np.inf])}. "
-                "Correct it, or add 'inf' and '-inf' to missing."
+                tr(
+                    "Column {name!r} has an infinite value, {value}. Correct it, or add 'inf' "
+                    "and '-inf' to missing.",
+                    name=name,
+                    value=first_of(column, [np.inf, -np.inf]),
+                )
             )
     return pd.DataFrame(numbers, cells.index), units, decimal
 
@@ -80,9 +89,14 @@ def not_numbers(column: pd.Series) -> ValueError:
         key=len,
     )
     return ValueError(
-        f"Column {column.name!r} has values that do not read as numbers of one unit: {some(odd)}. "
-        f"The first is {first_of(column, odd)}. Correct them, or add them to missing. If it is a "
-        "feature and not a quantity, drop it or set its kind to 'category'."
+        tr(
+            "Column {name!r} has values that do not read as numbers of one unit: {some}. The "
+            "first is {value}. Correct them, or add them to missing. If it is a feature and "
+            "not a quantity, drop it or set its kind to 'category'.",
+            name=column.name,
+            some=some(odd),
+            value=first_of(column, odd),
+        )
     )
 
 

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from helpers._checks import some
+from helpers.language import tr
 from helpers.tables.features import CATEGORIES, NUMBERS, copies, is_code, role_of, totals
 from helpers.tables.numbers import not_numbers, read_numbers
 from helpers.tables.reader import Reader
@@ -81,21 +82,36 @@ def prepare_table(
     numbers, units, mark = read_numbers(blanked.drop(columns=as_text), decimal, dot_is_usual)
     notes = []
     if rows := totals(cells, numbers):
-        notes.append(f"Left out, as a total: {cells.index.name} {', '.join(map(str, rows))}")
+        notes.append(
+            tr(
+                "Left out, as a total: {place} {rows}",
+                place=tr(str(cells.index.name)),
+                rows=", ".join(map(str, rows)),
+            )
+        )
         blanked = blanked.drop(rows)  # its label may have hidden a column of numbers
         numbers, units, mark = read_numbers(blanked.drop(columns=as_text), decimal, dot_is_usual)
     cells = pd.DataFrame({name: numbers.get(name, blanked[name]) for name in used})
     if n_unlabelled := cells[target].isna().sum():
         cells = cells[cells[target].notna()]
-        notes.append(f"Rows left out for having no target: {n_unlabelled:,}")
+        notes.append(
+            tr("Rows left out for having no target: {n_unlabelled:,}", n_unlabelled=n_unlabelled)
+        )
     if len(cells) < MIN_ROWS:
         raise ValueError(
-            f"source has {len(cells)} rows with a target; it takes {MIN_ROWS} or more."
+            tr(
+                "source has {count} rows with a target; it takes {min_rows} or more.",
+                count=len(cells),
+                min_rows=MIN_ROWS,
+            )
         )
     if "NA" in set(cells[target]) and kinds.get(target) != "category":
         raise ValueError(
-            f"In target {target!r}, NA could be a class or a gap. Set the target's kind to "
-            "'category', or add 'NA' to missing."
+            tr(
+                "In target {target!r}, NA could be a class or a gap. Set the target's kind to "
+                "'category', or add 'NA' to missing.",
+                target=target,
+            )
         )
 
     roles = {name: role_of(cells[name], kinds.get(name)) for name in features}
@@ -105,20 +121,39 @@ def prepare_table(
             written = cells[name].map(label, na_action="ignore").astype(object)
             cells[name] = written if kinds.get(name) == "category" else respelt(written)
             if merged := written[written.notna() & (written != cells[name])].unique().tolist():
-                notes.append(f"In {name}, merged with a commoner spelling: {some(merged)}")
+                notes.append(
+                    tr(
+                        "In {name}, merged with a commoner spelling: {some}",
+                        name=name,
+                        some=some(merged),
+                    )
+                )
 
     if task == "classification":
         y, classes = code_classes(cells[target], positive)
         counts = zip(classes, np.bincount(y), strict=True)
         notes += [
-            f"y = {k}: {n:,} rows, where {target} is {name}" for k, (name, n) in enumerate(counts)
+            tr("y = {k}: {n:,} rows, where {target} is {name}", k=k, n=n, target=target, name=name)
+            for k, (name, n) in enumerate(counts)
         ]
     elif target in numbers:
         check_quantity(cells[target])
         y, classes = cells[target].to_numpy(), []
-        notes.append(f"y: {target}, from {y.min():,.10g} to {y.max():,.10g}")
+        notes.append(
+            tr(
+                "y: {target}, from {y:,.10g} to {most:,.10g}",
+                target=target,
+                y=y.min(),
+                most=y.max(),
+            )
+        )
     else:
-        raise ValueError(f"A regression target must be a number. {not_numbers(cells[target])}")
+        raise ValueError(
+            tr(
+                "A regression target must be a number. {why}",
+                why=not_numbers(cells[target]),
+            )
+        )
 
     X, column_notes = _features(cells, roles, units)
     groups = times = None
@@ -128,7 +163,12 @@ def prepare_table(
         groups, names = pd.factorize(_complete("group", cells[group]))
         if len(names) < MIN_GROUPS:
             raise ValueError(
-                f"group {group!r} has {len(names)} groups; it takes {MIN_GROUPS} or more."
+                tr(
+                    "group {group!r} has {count} groups; it takes {min_groups} or more.",
+                    group=group,
+                    count=len(names),
+                    min_groups=MIN_GROUPS,
+                )
             )
     else:
         groups, on_copies = copies(cells[[*X.columns, target]])
@@ -150,24 +190,34 @@ def _features(
     notes = []
     for role in dict.fromkeys([NUMBERS, CATEGORIES, *roles.values()]):
         if names := [_described(cells[name], units) for name in roles if roles[name] == role]:
-            notes.append(fill(f"{role}: {', '.join(names)}", width=88, subsequent_indent="  "))
+            notes.append(fill(f"{tr(role)}: {', '.join(names)}", width=88, subsequent_indent="  "))
     usable = [name for name, role in roles.items() if role in (NUMBERS, CATEGORIES)]
     if not usable:
-        raise ValueError(" ".join(["source has no column to predict from.", *notes]))
+        raise ValueError(" ".join([tr("source has no column to predict from."), *notes]))
     return cells[usable], notes
 
 
 def _described(column: pd.Series, units: dict[str, str]) -> str:
-    unit = f" in {units[column.name]}" if column.dtype != object and units.get(column.name) else ""
-    gaps = f" ({column.isna().sum():,} missing)" if column.hasnans else ""
+    unit = (
+        tr(" in {unit}", unit=units[column.name])
+        if column.dtype != object and units.get(column.name)
+        else ""
+    )
+    gaps = tr(" ({count:,} missing)", count=column.isna().sum()) if column.hasnans else ""
     return f"{column.name}{unit}{gaps}"
 
 
 def _complete(setting: str, column: pd.Series) -> pd.Series:
     if column.hasnans:
         raise ValueError(
-            f"{setting} column {column.name!r} is missing in {column.index.name} "
-            f"{column.isna().idxmax()}, so that row has no place in the split."
+            tr(
+                "{setting} column {name!r} is missing in {place} {row}, so that row has no place "
+                "in the split.",
+                setting=setting,
+                name=column.name,
+                place=tr(str(column.index.name)),
+                row=column.isna().idxmax(),
+            )
         )
     return column
 
@@ -182,15 +232,19 @@ def _check_settings(
     task: str, positive: Any, kinds: dict, group: str | None, time: str | None, decimal: str | None
 ) -> None:
     if task not in ("classification", "regression"):
-        raise ValueError(f"task must be 'classification' or 'regression', not {task!r}.")
+        raise ValueError(
+            tr("task must be 'classification' or 'regression', not {task!r}.", task=task)
+        )
     if task == "regression" and positive is not None:
-        raise ValueError("positive names a class, so set it to None for regression.")
+        raise ValueError(tr("positive names a class, so set it to None for regression."))
     if not set(kinds.values()) <= {"number", "category"}:
-        raise ValueError(f"kinds must give each column 'number' or 'category', not {kinds!r}.")
+        raise ValueError(
+            tr("kinds must give each column 'number' or 'category', not {kinds!r}.", kinds=kinds)
+        )
     if group is not None and time is not None:
-        raise ValueError("Give group for new groups, or time for later rows, but not both.")
+        raise ValueError(tr("Give group for new groups, or time for later rows, but not both."))
     if decimal not in (None, ".", ","):
-        raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
+        raise ValueError(tr("decimal must be '.' or ',', not {decimal!r}.", decimal=decimal))
 
 
 def _check_names(cells: pd.DataFrame, **settings: list) -> None:
@@ -199,4 +253,6 @@ def _check_names(cells: pd.DataFrame, **settings: list) -> None:
             if name not in cells.columns and (name is not None or setting == "target"):
                 raise no_such_column(setting, name, cells.columns)
             if setting in ("drop", "group", "time") and name in settings["target"]:
-                raise ValueError(f"{setting} names {name!r}, which is the target.")
+                raise ValueError(
+                    tr("{setting} names {name!r}, which is the target.", setting=setting, name=name)
+                )

@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from helpers._checks import some
+from helpers.language import tr
 from helpers.tables.features import totals
 from helpers.tables.numbers import not_numbers, read_numbers
 from helpers.tables.reading import no_such_column, read_cells
@@ -26,10 +27,10 @@ class Reader:
     def read(self, source: str | Path | pd.DataFrame) -> pd.DataFrame:
         """Return all columns of `source`, with the features read as the table's were."""
         features = [*self.units, *self.categories]
-        cells, dot_is_usual = read_cells(source, self.encoding, "The saved table", features[0])
+        cells, dot_is_usual = read_cells(source, self.encoding, tr("The saved table"), features[0])
         for name in features:
             if name not in cells:
-                raise no_such_column("The saved table", name, cells.columns)
+                raise no_such_column(tr("The saved table"), name, cells.columns)
             cells[name] = blank_missing(cells[name], self.missing, self.categories.get(name, []))
 
         numbers, units, _ = read_numbers(cells[[*self.units]], None, dot_is_usual, self.decimal)
@@ -37,11 +38,21 @@ class Reader:
             if name not in numbers:
                 raise not_numbers(cells[name])
             if units[name] != unit and numbers[name].notna().any():
-                raise ValueError(f"Column {name!r} has the unit {units[name]!r}, not {unit!r}.")
+                raise ValueError(
+                    tr(
+                        "Column {name!r} has the unit {units!r}, not {unit!r}.",
+                        name=name,
+                        units=units[name],
+                        unit=unit,
+                    )
+                )
             cells[name] = numbers[name]
         cells = cells.drop(totals(cells, numbers))
         for name, known in self.categories.items():
             cells[name] = respelt(cells[name], known)
             if new := sorted(set(cells[name].dropna()) - set(known)):
-                warnings.warn(f"Column {name!r} has new categories: {some(new)}.", stacklevel=2)
+                warnings.warn(
+                    tr("Column {name!r} has new categories: {some}.", name=name, some=some(new)),
+                    stacklevel=2,
+                )
         return cells

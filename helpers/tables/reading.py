@@ -12,6 +12,7 @@ from zipfile import is_zipfile
 import pandas as pd
 
 from helpers._checks import some
+from helpers.language import later, tr
 
 MAX_MEGABYTES = 100
 SEPARATORS = ",;\t|"
@@ -26,9 +27,15 @@ def read_cells(
         return _frame_cells(source.reset_index(drop=True).rename_axis("row")), True
     path = Path(source).expanduser()
     if not path.is_file():
-        raise FileNotFoundError(f"source: there is no file {path.resolve()}.")
+        raise FileNotFoundError(tr("source: there is no file {path}.", path=path.resolve()))
     if path.stat().st_size > MAX_MEGABYTES * 10**6:
-        raise ValueError(f"source {path.name} is over {MAX_MEGABYTES} MB. Give it as a DataFrame.")
+        raise ValueError(
+            tr(
+                "source {name} is over {max_megabytes} MB. Give it as a DataFrame.",
+                name=path.name,
+                max_megabytes=MAX_MEGABYTES,
+            )
+        )
     if path.suffix.lower() in {".xlsx", ".xlsm"} and is_zipfile(path):
         return _workbook_cells(path, setting, column), True
     text = _read_text(path, encoding)
@@ -45,9 +52,17 @@ def no_such_column(setting: str, name: str, columns: Iterable[str]) -> ValueErro
     """Return the error for a misspelt column, with the nearest name if there is one."""
     spellings = {column.casefold(): column for column in columns}
     nearest = difflib.get_close_matches(str(name).casefold(), spellings, n=1)
-    hint = f" Did you mean {spellings[nearest[0]]!r}?" if nearest else ""
+    hint = tr(" Did you mean {spellings!r}?", spellings=spellings[nearest[0]]) if nearest else ""
     listing = some([column[:40] for column in spellings.values()], limit=30)
-    return ValueError(f"{setting} names {name!r}, which is not a column.{hint} Found: {listing}.")
+    return ValueError(
+        tr(
+            "{setting} names {name!r}, which is not a column.{hint} Found: {listing}.",
+            setting=setting,
+            name=name,
+            hint=hint,
+            listing=listing,
+        )
+    )
 
 
 def _csv_cells(path: Path, text: str, separator: str, n_titles: int) -> pd.DataFrame:
@@ -62,14 +77,28 @@ def _csv_cells(path: Path, text: str, separator: str, n_titles: int) -> pd.DataF
             if any(cells) and cells != header:  # files joined end to end repeat the header
                 if len(cells) < width or any(cells[width:]):
                     raise ValueError(
-                        f"Line {line} of {path.name} has {len(cells)} of the header's {width} "
-                        f"cells. Look for a note, a missing cell or an unquoted {separator!r}."
+                        tr(
+                            "Line {line} of {name} has {count} of the header's {width} cells. "
+                            "Look for a note, a missing cell or an unquoted {separator!r}.",
+                            line=line,
+                            name=path.name,
+                            count=len(cells),
+                            width=width,
+                            separator=separator,
+                        )
                     )
                 rows[line] = cells[:width]
             line = reader.line_num + 1
     except csv.Error as error:
-        raise ValueError(f"Line {line} of {path.name} is not valid CSV: {error}.") from None
-    lines = pd.Index(rows, name="line", dtype=int)
+        raise ValueError(
+            tr(
+                "Line {line} of {name} is not valid CSV: {error}.",
+                line=line,
+                name=path.name,
+                error=error,
+            )
+        ) from None
+    lines = pd.Index(rows, name=later("line"), dtype=int)
     return pd.DataFrame(list(rows.values()), lines, _names(header[:width]), dtype=object)
 
 
@@ -80,7 +109,7 @@ def _workbook_cells(path: Path, setting: str, column: str) -> pd.DataFrame:
     header, body = rows[name][top], sheets[name].iloc[top + 1 :]
     body = body[(body != header).any(axis=1)].where(body != "").dropna(how="all")
     return _frame_cells(body.infer_objects().set_axis(header, axis=1)).set_axis(
-        pd.Index(body.index + 1, name="row")
+        pd.Index(body.index + 1, name=later("row"))
     )
 
 
@@ -96,16 +125,22 @@ def _frame_cells(frame: pd.DataFrame) -> pd.DataFrame:
 
 def _read_text(path: Path, encoding: str) -> str:
     if path.suffix.lower() in {".xlsx", ".xls", ".ods", ".parquet", ".json", ".zip", ".gz"}:
-        raise ValueError(f"source {path.name} cannot be read. Save it as 'CSV UTF-8' or as .xlsx.")
+        raise ValueError(
+            tr("source {name} cannot be read. Save it as 'CSV UTF-8' or as .xlsx.", name=path.name)
+        )
     try:
         text = path.read_text(encoding=encoding).removeprefix("\ufeff")
     except UnicodeError:
         raise ValueError(
-            f"source {path.name} is not in the encoding {encoding!r}. Save it as 'CSV UTF-8', or "
-            "set encoding: 'cp1252' for Western Windows, 'gb18030' for Chinese, or 'utf-16'."
+            tr(
+                "source {name} is not in the encoding {encoding!r}. Save it as 'CSV UTF-8', or "
+                "set encoding: 'cp1252' for Western Windows, 'gb18030' for Chinese, or 'utf-16'.",
+                name=path.name,
+                encoding=encoding,
+            )
         ) from None
     if "\0" in text:
-        raise ValueError("source is not plain text. If it is UTF-16, set encoding to 'utf-16'.")
+        raise ValueError(tr("source is not plain text. If it is UTF-16, set encoding to 'utf-16'."))
     return text
 
 
@@ -117,7 +152,7 @@ def _find_header(ways: Mapping[str, Iterable], setting: str, column: str) -> tup
         for number, row in enumerate(islice(table, HEADER_WITHIN))
     ]
     if not any(any(cells) for cells, _, _ in rows):
-        raise ValueError("source is an empty file.")
+        raise ValueError(tr("source is an empty file."))
     headers = [row for row in rows if column in row[0]]
     # With no such row, the likeliest header is the one with the most words.
     cells, way, number = max(headers or rows, key=lambda row: sum(map(_has_letter, row[0])))
@@ -133,5 +168,7 @@ def _has_letter(cell: str) -> bool:
 def _names(header: Iterable[object]) -> list[str]:
     names = [str(name).strip() or f"unnamed {place}" for place, name in enumerate(header, 1)]
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
-        raise ValueError(f"source has more than one column named {some(repeated)}. Rename them.")
+        raise ValueError(
+            tr("source has more than one column named {some}. Rename them.", some=some(repeated))
+        )
     return names

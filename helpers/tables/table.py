@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from helpers.language import tr
 from helpers.tables.reader import Reader
 
 
@@ -45,8 +46,11 @@ class Table:
         self.require_every_class(rows)
         if self.groups is not None and len(np.unique(self.groups[rows])) < 2:
             raise ValueError(
-                f"One group fills a whole part of the split ({len(rows):,} rows). It takes more "
-                "groups, or smaller ones: look for a catch-all value such as 'unknown'."
+                tr(
+                    "One group fills a whole part of the split ({count:,} rows). It takes more "
+                    "groups, or smaller ones: look for a catch-all value such as 'unknown'.",
+                    count=len(rows),
+                )
             )
         return replace(
             self,
@@ -60,10 +64,14 @@ class Table:
         """Raise an error if some class has none of these rows."""
         for code, name in enumerate(self.classes):
             if not (self.y[rows] == code).any():
-                crowded = "groups" if self.times is None else "stretches of time"
+                crowded = tr("groups") if self.times is None else tr("stretches of time")
                 raise ValueError(
-                    f"The target's class {name!r} occurs in too few {crowded}: one part of the "
-                    "split has none of it. It takes more such rows, more widely spread."
+                    tr(
+                        "The target's class {name!r} occurs in too few {crowded}: one part of the "
+                        "split has none of it. It takes more such rows, more widely spread.",
+                        name=name,
+                        crowded=crowded,
+                    )
                 )
 
     @property

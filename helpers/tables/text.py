@@ -7,6 +7,8 @@ from collections.abc import Collection, Iterable
 import numpy as np
 import pandas as pd
 
+from helpers.language import tr
+
 MISSING = {"", "na", "n/a", "nan", "null", "#n/a", "<na>", "?"}
 ABBREVIATION = re.compile(r"[A-Z]{2,5}")
 
@@ -55,4 +57,9 @@ def label(value: object) -> str:
 def first_of(column: pd.Series, values: list) -> str:
     """Say where the first of these values is, for an error message."""
     found = column[column.isin(values)]
-    return f"{found.tolist()[0]!r} in {column.index.name} {found.index[0]}"
+    return tr(
+        "{value!r} in {place} {row}",
+        value=found.tolist()[0],
+        place=tr(str(column.index.name)),
+        row=found.index[0],
+    )

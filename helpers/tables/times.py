@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
+from helpers.language import tr
 from helpers.tables.text import first_of, label
 
 DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?\b|(\d\d?)[-/.](\d\d?)[-/.]\d{2,4}\b")
@@ -27,17 +28,30 @@ def read_times(column: pd.Series, day_first: bool | None) -> pd.Series:
         if len(matches) < len(texts):
             others = sorted(set(texts) - {match.string for match in matches})
             raise ValueError(
-                f"time column {column.name!r} mixes two ways of writing dates: "
-                f"{matches[0].string!r}, and {first_of(column, others)}."
+                tr(
+                    "time column {name!r} mixes two ways of writing dates: {string!r}, and "
+                    "{value}.",
+                    name=column.name,
+                    string=matches[0].string,
+                    value=first_of(column, others),
+                )
             )
         orders = {part == 1 for match in matches for part in (1, 2) if int(match[part]) > 12}
         orders |= set() if day_first is None else {day_first}
         if len(orders) != 1:
-            cause = "no one order of day and month fits them all" if orders else "it is unclear"
+            cause = (
+                tr("no one order of day and month fits them all")
+                if orders
+                else tr("it is unclear which part is the day")
+            )
             raise ValueError(
-                f"time column {column.name!r} has dates such as {matches[0].string!r}, and "
-                f"{cause}{'' if orders else ' which part is the day'}. Write them as 2024-01-31, "
-                "or set day_first to True or False."
+                tr(
+                    "time column {name!r} has dates such as {string!r}, and {cause}. Write them "
+                    "as 2024-01-31, or set day_first to True or False.",
+                    name=column.name,
+                    string=matches[0].string,
+                    cause=cause,
+                )
             )
         (day_first,) = orders
     # Without a year, pandas would make one up, and "March" would pass for a time.
@@ -47,7 +61,13 @@ def read_times(column: pd.Series, day_first: bool | None) -> pd.Series:
     )
     if times.isna().any():
         odd = column[times.isna()].tolist()
-        raise ValueError(f"time column {column.name!r} has {first_of(column, odd)}: not a date.")
+        raise ValueError(
+            tr(
+                "time column {name!r} has {value}: not a date.",
+                name=column.name,
+                value=first_of(column, odd),
+            )
+        )
     return times.dt.tz_localize(None)
 
 
@@ -63,7 +83,11 @@ def _unpacked(numbers: pd.Series) -> pd.Series:
         return numbers
     if numbers.max() < 1_000_000:
         raise ValueError(
-            f"time column {numbers.name!r} has dates such as {numbers.iloc[0]:06.0f}, in which "
-            "the year could come first or last. Write them as 2024-01-31."
+            tr(
+                "time column {name!r} has dates such as {numbers:06.0f}, in which the year could "
+                "come first or last. Write them as 2024-01-31.",
+                name=numbers.name,
+                numbers=numbers.iloc[0],
+            )
         )
     return (parts[0] + "/" + parts[1] + "/" + parts[2]).astype(object).rename(numbers.name)

@@ -8,17 +8,20 @@ from types import SimpleNamespace
 
 import nbformat
 
+from helpers.language import CHINESE
+
 ROOT = Path(__file__).resolve().parents[2]
 NOTEBOOKS = ROOT / "notebooks"
 LESSONS = sorted(NOTEBOOKS.glob("*.ipynb"))
 HOMEWORK = sorted(
     path for name in ("homework", "labs", "solutions") for path in NOTEBOOKS.glob(f"{name}/*.ipynb")
 )
+TRANSLATIONS = [NOTEBOOKS / "zh" / path.relative_to(NOTEBOOKS) for path in LESSONS + HOMEWORK]
 
 NOT_PROSE = re.compile(
     r"```.*?```|`[^`\n]*`|\$\$.*?\$\$|\$[^$]+?\$|\]\([^)]*\)|<[^<>\n]+>|doi:\S+", re.DOTALL
 )
-NUMBER = re.compile(r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?%?")
+NUMBER = re.compile(rf"(?<![^\W{CHINESE}])(?<!\.)\d+(?:,\d{{3}})*(?:\.\d+)?%?")
 YEAR = re.compile(r"(19|20)\d\d")
 
 

@@ -6,25 +6,49 @@ from collections import Counter
 from course.grading.results import Result
 from course.grading.students import Student
 from helpers.homework.model import Assignment
+from helpers.language import CHINESE, speaking, tr
 
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 
 
 def feedback(result: Result, assignment: Assignment) -> str:
-    """Return the points and what `check` would say."""
-    parts = [f"Feedback on {assignment.name} for {result.student.name}\n{result.file}"]
+    """Return the points and what `check` would say, in the language of the notebook."""
+    with speaking(result.language):
+        return _feedback(result, assignment)
+
+
+def language_of(text: str) -> str:
+    """Return the language that `feedback` wrote `text` in."""
+    return "zh" if re.match(f"[{CHINESE}]", text) else "en"  # the title begins with a word
+
+
+def _feedback(result: Result, assignment: Assignment) -> str:
+    title = tr(
+        "Feedback on {assignment} for {student}",
+        assignment=assignment.name,
+        student=result.student.name,
+    )
+    parts = [f"{title}\n{result.file}"]
     if not result.is_graded:
         parts.append(
-            f"This file was not graded, and your instructor will see why:\n{result.cause}."
+            tr(
+                "This file was not graded, and your instructor will see why:\n{cause}.",
+                cause=tr(result.cause),
+            )
         )
     else:
         possible = sum(exercise.points or 0 for exercise in assignment.exercises)
-        parts.append(f"Functions: {result.total:g} of {possible} points.")
+        parts.append(
+            tr("Functions: {total:g} of {possible} points.", total=result.total, possible=possible)
+        )
         for exercise in assignment.exercises:
             mark = result.marks[exercise.name]
-            unsure = f"\nYour instructor decides this one: {mark.doubt}." if mark.doubt else ""
-            parts.append(f"[{mark.points:g}/{exercise.points}] {mark.message}{unsure}")
-        parts += [f"Question {key}: no answer found." for key in result.unanswered]
+            parts.append(f"[{mark.points:g}/{exercise.points}] {mark.message}")
+            if mark.doubt:
+                parts[-1] += "\n" + tr(
+                    "Your instructor decides this one: {doubt}.", doubt=tr(mark.doubt)
+                )
+        parts += [tr("Question {key}: no answer found.", key=key) for key in result.unanswered]
     return "\n\n".join(parts) + "\n"
 
 
