@@ -100,7 +100,10 @@ def scaled_powers(degree: int) -> Pipeline:
 
 def _fit_and_predict(function: Callable[..., Any], degree: int, X: Any, y: Any, X_new: Any) -> Any:
     """We fit scaled_powers(degree) to X and y, and compare its predictions for X_new."""
-    return function(degree).fit(X, y).predict(X_new)
+    model = function(degree)
+    if hasattr(model, "n_features_in_"):
+        raise ValueError("the pipeline is already fitted. Return it without calling `fit`")
+    return model.fit(X, y).predict(X_new)
 
 
 def _small_table(rng: Generator, size: int) -> Arguments:
@@ -170,6 +173,8 @@ def _with_polynomials(
             return self
 
         def predict(self, X: Any) -> Any:
+            if not hasattr(self, "coef_"):
+                raise ValueError("this model is not fitted yet. Call `fit` before `predict`")
             return np.polyval(self.coef_, X[:, 0])
 
     return function({degree: Polynomial(degree) for degree in degrees}, X, y, train, cv)
@@ -249,7 +254,7 @@ BEST_DEGREE_ON = Exercise(
             _naming(lambda degrees, errors: np.argmin(errors)),
         ),
         Mistake(
-            "You took the degree to be the position plus 1. The degrees are the keys of `models`.",
+            "Your degrees are always 1, 2, 3 and so on. Take them from the keys of `models`.",
             _naming(lambda degrees, errors: np.argmin(errors) + 1),
         ),
         Mistake(
@@ -301,8 +306,8 @@ DRAW_CHOICE = Exercise(
     lesson="00",
     rules={
         "One curve on `ax` has the degrees on the x axis and the errors on y.": _has_the_curve,
-        "The curve has the given label, and a legend shows it.": _names_the_curve,
-        "The point of lowest error is drawn once more, by itself.": _marks_the_lowest,
+        "The curve has the given label, and a legend, made last, shows it.": _names_the_curve,
+        "The lowest error has its own mark, at its degree, not its index.": _marks_the_lowest,
         "Both axes have a label.": lambda drawing, *_: drawing["xlabel"] and drawing["ylabel"],
         "The y axis is logarithmic.": lambda drawing, *_: drawing["yscale"] == "log",
     },
@@ -372,6 +377,16 @@ FOLD_MSES = Exercise(
         Mistake(
             "The last fold is missing. The fold numbers run up to and including folds.max().",
             lambda *arguments: fold_mses(*arguments)[:-1],
+        ),
+        Mistake(
+            "You have an error for each row. Loop over `np.unique(folds)`, not over `folds`.",
+            lambda model, X, y, folds: np.array(fold_mses(model, X, y, folds))[folds],
+        ),
+        Mistake(
+            "You always make five rounds. The number of folds is `folds.max() + 1`.",
+            lambda model, X, y, folds: [
+                _error(model, X, y, folds != fold, folds == fold) for fold in range(5)
+            ],
         ),
     ],
 )

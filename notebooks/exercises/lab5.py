@@ -78,6 +78,11 @@ MOVE_TOWARDS_ZERO = Exercise(
             "All your negative values become 0. They should move up towards zero.",
             lambda z, cut: np.maximum(z - cut, 0),
         ),
+        Mistake(
+            "All your values get the same size. `np.max` gives the one largest value, and "
+            "`np.maximum` compares value by value.",
+            lambda z, cut: np.sign(z) * np.max(np.abs(z) - cut),
+        ),
         Mistake("Your values have lost their signs.", lambda z, cut: abs(soft_threshold(z, cut))),
         Mistake(
             "You move by half the cut. Here `cut` is already λ/2.",
@@ -101,6 +106,12 @@ def _solved(X: ndarray, y: ndarray, penalty: ndarray | float, centred: bool = Tr
     return y.mean() - X.mean(axis=0) @ beta, beta
 
 
+def _centred_by_one_mean(X: ndarray, y: ndarray, lam: float) -> Arguments:
+    used = X - X.mean()
+    beta = np.linalg.solve(used.T @ used + lam * np.eye(X.shape[1]), used.T @ centre(y))
+    return y.mean() - X.mean(axis=0) @ beta, beta
+
+
 RIDGE_BY_HAND = Exercise(
     ridge_by_hand,
     _table_and_penalty,
@@ -119,6 +130,17 @@ RIDGE_BY_HAND = Exercise(
         Mistake(
             "Your slopes come from columns that are not centred. Centre them first.",
             lambda X, y, lam: _solved(X, y, lam * np.eye(X.shape[1]), centred=False),
+        ),
+        Mistake(
+            "You subtract one mean from the whole table. Each column needs its own: use `axis=0`.",
+            _centred_by_one_mean,
+        ),
+        Mistake(
+            "You have an intercept for each column. x̄ᵀβ is one number: use `@`, not `*`.",
+            lambda X, y, lam: (
+                y.mean() - X.mean(axis=0) * ridge(X, y, lam)[1],
+                ridge(X, y, lam)[1],
+            ),
         ),
         Mistake(
             "Your slopes are right, but your intercept is the mean of y. Subtract x̄ᵀβ, "
@@ -147,10 +169,14 @@ def _predictions(
     build: Callable[..., Any], method: str, lam: float, X: ndarray, y: ndarray, X_new: ndarray
 ) -> ndarray:
     """`check` makes your model with n = len(y), fits it to X and y, and predicts for X_new."""
-    model = build(method, lam, len(y)).fit(X, y)
+    model = build(method, lam, len(y))
     if not hasattr(model, "steps"):
         raise TypeError("the model is not a pipeline. Put a StandardScaler and the model into one")
-    return model.predict(X_new)
+    if hasattr(model, "n_features_in_"):
+        raise ValueError("the pipeline is already fitted. Return it without calling `fit`")
+    if any(getattr(step, "max_iter", None) == 1000 for _, step in model.steps):
+        raise ValueError("Lasso's default `max_iter` is too low for the days. Set it to 100_000")
+    return model.fit(X, y).predict(X_new)
 
 
 def _method_and_rows(rng: Generator, size: int) -> Arguments:
@@ -208,6 +234,10 @@ PENALISED_PIPELINE = Exercise(
         _alphas(
             "Your Ridge has alpha = λ/(2n). That is for Lasso only: Ridge's `alpha` is λ.",
             lambda lam, n: (lam / (2 * n), lam / (2 * n)),
+        ),
+        Mistake(
+            'You build Lasso for both methods. `method` is "ridge" or "lasso", in small letters.',
+            lambda method, lam, n: _Sketch("lasso", lam / (2 * n)),
         ),
         _alphas(
             "Your pipeline does not standardise the columns. Put a StandardScaler first.",
@@ -393,6 +423,20 @@ HELD_OUT_ERRORS = Exercise(
             "That is a leak: you fit on the validation rows. Fit on the training rows.",
             fit_on=np.s_[1:],
         ),
+        Mistake(
+            "That is a leak: you fit the scaler again on the validation rows. "
+            "The pipeline's own `predict` scales them with the training rows' means.",
+            lambda models, X_train, y_train, X_cv, y_cv: [
+                np.mean((y_train.mean() + _standard(X_cv, X_cv) @ slopes - y_cv) ** 2)
+                for slopes in _ridge_path(models, _standard(X_train, X_train), y_train)
+            ],
+        ),
+        Mistake(
+            "A model's `score` is R², not the mean squared error.",
+            lambda models, X_train, y_train, X_cv, y_cv: [
+                model.fit(X_train, y_train).score(X_cv, y_cv) for model in models
+            ],
+        ),
         _validating("Those are training errors. Predict for the validation rows.", judge_on=0),
         _validating("You add the squared errors. Take their mean.", loss=lambda miss: miss @ miss),
         _validating("You take absolute errors. Square them.", loss=lambda miss: abs(miss).mean()),
@@ -432,6 +476,10 @@ STRONGEST_GOOD_PENALTY = Exercise(
         Mistake(
             "You add the slack to the least error. It is a share: multiply by 1 + slack.",
             lambda lams, errors, slack: lams[errors <= errors.min() + slack].max(),
+        ),
+        Mistake(
+            "Your limit is 1 + (slack times the least error). Put brackets round 1 + slack.",
+            lambda lams, errors, slack: lams[errors <= 1 + slack * errors.min()].max(),
         ),
         Mistake(
             "You take the last good λ in the list. The list is in any order: take the largest.",

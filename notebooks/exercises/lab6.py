@@ -28,6 +28,7 @@ from helpers.homework.model import Arguments, Exercise, Mistake
 from helpers.sparsity import GroupLasso
 
 TOLERANCE = 1e-10
+TRAINING_DAYS = 441  # the notebook's `n`
 
 
 def _last_step(whiten: bool) -> Any:
@@ -123,7 +124,7 @@ CATEGORY_ENCODER = Exercise(
     edges={"the category has two values": lambda rng, size: (size > 1, np.array([0, 1, 1, 0, 1]))},
     rules=_encoder_rules(
         lambda whiten, values: _dummies(values),
-        "There is one column fewer than the category has values.",
+        "There is one column fewer than the category has values. Use both encoder settings.",
         "The columns can form the same fits as the category's dummies.",
         "Without `whiten`, they are the standardised dummies of every value but the first.",
     ),
@@ -151,7 +152,7 @@ CURVE_ENCODER = Exercise(
     edges={"the degree is 1": lambda rng, size: (1, size > 1, np.array([0.0, 1, 5]))},
     rules=_encoder_rules(
         lambda degree, whiten, values: _powers(values, degree),
-        "There are `degree` columns, so none is a column of ones.",
+        "There are exactly `degree` columns: the powers from 1 up, with no column of ones.",
         "The columns can form the same fits as the powers from 1 to `degree`.",
         "The number is standardised first, and without `whiten` so is each of its powers.",
     ),
@@ -338,6 +339,10 @@ GROUP_LENGTH_PATH = Exercise(
     mistakes=[
         _path_times("You pass λ as `alpha`. It must be λ/(2n).", lambda n: 2 * n),
         _path_times("Your `alpha` is λ/n. It must be λ/(2n).", lambda n: 2),
+        _path_times(
+            "Your n is the notebook's number of training days. Use the rows you are given: len(y).",
+            lambda n: n / TRAINING_DAYS,
+        ),
         Mistake(
             "You add absolute values within a group. Its length is the L2 norm.",
             partial(_measured_path, lambda b: abs(b).sum()),
@@ -356,11 +361,12 @@ def fit_and_validate(
 def _validated(
     fit: Callable[..., Any], train: ndarray, y_train: ndarray, cv: ndarray, y_cv: ndarray
 ) -> Any:
-    """`check` passes StandardScaler() as the encoder and Ridge(alpha=3) as the model."""
+    """`check` passes StandardScaler(), Ridge(alpha=3), and `train` and `cv` as DataFrames."""
+    from pandas import DataFrame
     from sklearn.linear_model import Ridge
     from sklearn.preprocessing import StandardScaler
 
-    return fit(StandardScaler(), Ridge(alpha=3), train, y_train, cv, y_cv)
+    return fit(StandardScaler(), Ridge(alpha=3), DataFrame(train), y_train, DataFrame(cv), y_cv)
 
 
 def _encoded_like(
@@ -369,6 +375,7 @@ def _encoded_like(
     """Make a mistake that scales the two sets by the rows ``like(train, cv)``."""
 
     def fit(_: Any, model: Any, train: ndarray, y: ndarray, cv: ndarray, y_cv: ndarray) -> Any:
+        train, cv = np.asarray(train), np.asarray(cv)
         train, cv = (
             (rows - seen.mean(axis=0)) / seen.std(axis=0)
             for rows, seen in zip((train, cv), like(train, cv), strict=True)
