@@ -153,7 +153,7 @@ def _mistakes(result: Callable[..., Any]) -> list[Mistake]:
 def _r2(miss: ndarray, y: ndarray) -> float:
     if len(y) < 2:
         return np.nan
-    return 1 - np.mean(miss**2) / y.var() if y.var() else float(not miss.any())
+    return 1 - np.mean(miss**2) / y.var() if y.var() else float(np.allclose(miss, 0))
 
 
 TRAIN_AND_CV_ERRORS = Exercise(
@@ -209,6 +209,11 @@ def _by_size(errors: Callable[..., Any], X: Any, y: Any, folds: Any, sizes: Any)
     return np.stack([errors(X, y, folds, n=n) for n in sizes], axis=1)
 
 
+def _shuffled(model: Any, X: ndarray, y: ndarray, folds: Folds, sizes: list[int]) -> Any:
+    rng = np.random.RandomState(0)  # as in lesson 05's call of learning_curve
+    return _by_size(_errors, X, y, [(rng.permutation(t), cv) for t, cv in folds], sizes)
+
+
 def _wrong_rows(hint: str, rows: Callable[..., Any]) -> Mistake:
     return Mistake(hint, lambda model, *given: _by_size(partial(_errors, rows=rows), *given))
 
@@ -222,6 +227,7 @@ ERRORS_BY_SIZE = Exercise(
     edges={"the folds differ in size": (*_UNEQUAL, [1, 2]), "there is one size": (*_UNEQUAL, [2])},
     mistakes=[
         *_mistakes(_by_size),
+        Mistake("You shuffle the training rows. Keep them in their given order.", _shuffled),
         _wrong_rows(
             "Your J_train is measured on all the fold's training rows. "
             "Use only the n rows that the model was fitted to.",
@@ -303,7 +309,7 @@ DRAW_ERRORS = Exercise(
         "One curve on `ax` has `x` across and `J_cv` up.": (
             lambda drawing, x, J_train, J_cv, *_: labels_of(drawing, x, J_cv)
         ),
-        "The point of lowest `J_cv` is drawn once more, by itself.": _marks_the_lowest,
+        "The point of lowest `J_cv` is drawn once more, at its value of `x`.": _marks_the_lowest,
         "A horizontal line, from `ax.axhline`, lies at the height `target`.": _shows_the_target,
         "A legend says which curve is training and which is validation.": _tells_the_curves_apart,
         "The x axis has the label `xlabel`.": lambda drawing, *given: drawing["xlabel"] == given[4],
@@ -465,7 +471,9 @@ class _Slipped:
         def scaled(Z: ndarray, is_used: bool) -> ndarray:
             return (Z - Z[:n].mean(axis=0)) / Z[:n].std(axis=0) if is_used else Z
 
-        Z = scaled(np.vstack([self.first(self.X), self.first(X_new)]), self.scalers[0])
+        # Like scikit-learn, refuse the logarithm of 0.
+        Z = np.asarray_chkfinite(np.vstack([self.first(self.X), self.first(X_new)]))
+        Z = scaled(Z, self.scalers[0])
         terms = [
             Z[:, columns].prod(axis=1)
             for power in range(1, self.degree + 1)

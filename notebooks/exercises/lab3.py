@@ -67,7 +67,9 @@ SPLIT_WORDS = Exercise(
         ),
         Mistake("You cut only at spaces, so marks stay on the words.", _finding(r"\S+")),
         Mistake("Digits are lost in yours. They belong to words too.", _finding("[a-z]+")),
-        Mistake("Each character is a word in yours. A word is a whole run.", _finding("[a-z0-9]")),
+        Mistake(
+            "Each character is a word in yours. A word is a whole sequence.", _finding("[a-z0-9]")
+        ),
         Mistake("Words of one character are lost in yours.", _finding("[a-z0-9]{2,}")),
         Mistake("Underscores and accented letters are part of your words.", _finding(r"\w+")),
         Mistake("Accented letters are part of your words. Keep only a to z.", _finding(r"[^\W_]+")),
@@ -241,6 +243,10 @@ MAKE_FILTER = Exercise(
         Mistake(
             "Your vectoriser cuts the text in its own way. Give it `tokenise` as its analyzer.",
             _filter_with(analyzer="word"),
+        ),
+        Mistake(
+            "Your vectoriser removes the capitals. Give it `tokenise` as its `analyzer`.",
+            _filter_with(analyzer=lambda text: text.lower().split()),
         ),
         Mistake(
             "Your model always has C = 1, whatever C is given.",

@@ -347,10 +347,13 @@ def _three_rates(rows: Rows, rng: Generator, size: int) -> Arguments:
     return tuple(rates.round(2) for rates in curve_points(*rows(rng, size))[1:])
 
 
-def _turned_round(axes: Any, precision: ndarray, recall: ndarray, fpr: ndarray) -> None:
-    for ax, x, y in [(axes[0], fpr, recall), (axes[1], precision, recall)]:
-        ax.plot(x, y)
-        ax.set(xlabel="x", ylabel="y")
+def _turned_round(
+    xlabel: str, axes: Any, precision: ndarray, recall: ndarray, fpr: ndarray
+) -> None:
+    axes[0].plot(fpr, recall)
+    axes[0].set(xlabel="x", ylabel="y")
+    axes[1].plot(precision, recall)
+    axes[1].set(xlabel=xlabel, ylabel="y")
 
 
 DRAW_BOTH_CURVES = Exercise(
@@ -360,10 +363,13 @@ DRAW_BOTH_CURVES = Exercise(
     lesson="09",
     edges={"there are only two thresholds": (array([0.4, 1]), array([1, 0.5]), array([1, 0.0]))},
     mistakes=[
-        Mistake(
-            "The precision-recall curve has recall on the x axis and precision on the y axis. "
-            "`plot` takes x first.",
-            _turned_round,
+        *(
+            Mistake(
+                "The precision-recall curve has recall on the x axis and precision on the y axis. "
+                "`plot` takes x first.",
+                partial(_turned_round, xlabel),
+            )
+            for xlabel in ("precision", "recall")
         ),
         Mistake(
             "The panels have changed places. The ROC curve goes on the left.",
@@ -497,6 +503,11 @@ THRESHOLD_AT_PRECISION = Exercise(
         Mistake(
             "You apply the target to recall. It is a target for precision.",
             lambda t, p, r, target: max(t[r >= target], default=np.inf),
+        ),
+        Mistake(
+            "You find a position among the thresholds that meet the target, "
+            "and then use it in the array of all the thresholds.",
+            lambda t, p, r, target: t[r[p >= target].argmax()] if p.max() >= target else np.inf,
         ),
         Mistake(UNREACHABLE, _or_else(lambda t: None)),
         Mistake(UNREACHABLE, _or_else(np.max)),
