@@ -69,7 +69,7 @@ class Marker:
             doubt = self._doubt(name, trials, verdict)
         with speaking(language := self.notebook.language):
             lines = [(verdict if language == "en" else self._verdict(keys, trial)).message]
-            if not verdict.passed and self.rerun.incidents:
+            if not verdict.passed and self.rerun.incidents and not self._knew(name, verdict):
                 lines.append(tr("Possibly the cause: {cause}", cause=tr(self._incident())))
             if self.partial_credit and verdict.fails_only_edges:
                 points = possible / 2
@@ -118,8 +118,7 @@ class Marker:
             return later(
                 "{name} is blank, but also defined elsewhere{because}", name=name, because=because
             )
-        told = self._stored(name, NOT_YET if verdict.attempted else BLANK)
-        if told and not self._newer_syntax():
+        if self._knew(name, verdict):
             return ""
         errors = (outcome.error for trial in trials for outcome in trial.outcomes)
         hindrances = [error for error in errors if error.startswith(_NOT_HERE)]
@@ -151,6 +150,11 @@ class Marker:
             return 0
         incidents = self.rerun.incidents.items()
         return min((cell for cell, text in incidents if text.startswith("SyntaxError")), default=0)
+
+    def _knew(self, name: str, verdict: Verdict) -> bool:
+        """Tell whether the student's own `check` rejected it too, so the rerun is not to blame."""
+        told = self._stored(name, NOT_YET if verdict.attempted else BLANK)
+        return told and not self._newer_syntax()
 
     def _stored(self, name: str, verdict: str) -> bool:
         """Tell whether an output holds that verdict of `check`'s, in any language."""

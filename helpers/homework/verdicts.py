@@ -66,7 +66,10 @@ class AnswerKey:
         if not wrong:
             return Verdict(True, tr(RIGHT, name=name, count=len(self.cases)), share_right=1)
         shown = min(wrong, key=self._bulk)
-        only_edges = all(self.edges[index] for index in wrong)
+        edges = dict.fromkeys(filter(None, (self.edges[index] for index in wrong)))
+        # The task's example may well show an edge, so it does not count as an ordinary input.
+        ordinary = (i for i in wrong if self.cases[i] is not self.exercise.example)
+        only_edges = bool(edges) and all(self.edges[index] for index in ordinary)
         hint = self._hint(outcomes)
         cause = hint or self._fault(shown, outcomes) or self._pattern(outcomes)
         if failing:
@@ -76,7 +79,6 @@ class AnswerKey:
         sentences = [cause]
         if uses and uses.ignores and not failing:
             sentences.append(tr("It never uses its argument `{name}`.", name=uses.ignores[0]))
-        edges = dict.fromkeys(self.edges[index] for index in wrong)
         if only_edges and not (hint and len(edges) > 1):  # some of several are beside the point
             names = tr(", and when ").join(map(tr, edges))
             sentences.append(tr("It fails only when {edges}.", edges=names))

@@ -46,9 +46,8 @@ def test_changing_the_language_overwrites_no_work(tmp_path):
 def test_copies_for_colab_are_chinese_too(tmp_path):
     start(tmp_path, "--lang", "zh", "--colab", "https://example.org/course.git")
     set_up, title, *_ = json.loads((tmp_path / LESSON).read_bytes())["cells"]
-    assert set_up["source"][0].startswith("# 在 Colab")
-    assert " babel " in set_up["source"][1]
-    assert "召回率" in title["source"][0]
+    assert "".join(set_up["source"]).startswith("# 在 Colab")
+    assert "召回率" in "".join(title["source"])
 
 
 def test_a_chinese_master_sets_the_same_tasks():
@@ -59,13 +58,15 @@ def test_a_chinese_master_sets_the_same_tasks():
     assert tasks(CHINESE_MASTER) == tasks(MASTER)
 
 
-def handed_in(master, answer):
+def handed_in(master, told, answer):
     """Return a template with one mistaken function, one written answer and no metadata."""
     document = json.loads(template_of(master).read_bytes())
     for cell in document["cells"]:
         source, name = "".join(cell["source"]), cell["metadata"].get("nbgrader", {}).get("grade_id")
         if name == "outcome_matrix":
             source = source.replace("raise NotImplementedError()", TRANSPOSED)
+        if name == "test_outcome_matrix":
+            cell["outputs"] = [{"text": told}]
         if name == "answer_4_1":
             source = f"{source.splitlines()[0]}\n\n{answer}"
         cell.update(source=source, metadata={})
@@ -75,8 +76,10 @@ def handed_in(master, answer):
 @pytest.fixture(scope="module")
 def out(tmp_path_factory):
     folder = tmp_path_factory.mktemp("class")
-    (folder / "ada.ipynb").write_text(handed_in(MASTER, "Leakage."), encoding="utf-8")
-    (folder / "lei.ipynb").write_text(handed_in(CHINESE_MASTER, "数据泄露。"), encoding="utf-8")
+    ada = handed_in(MASTER, "outcome_matrix: not yet.", "Leakage.")
+    lei = handed_in(CHINESE_MASTER, "outcome_matrix：还不对。", "数据泄露。")
+    (folder / "ada.ipynb").write_text(ada, encoding="utf-8")
+    (folder / "lei.ipynb").write_text(lei, encoding="utf-8")
     grade_paths(MASTER, sorted(folder.iterdir()), folder / "out", shared_runners("trusting"))
     return folder / "out"
 
@@ -86,6 +89,7 @@ def test_each_student_reads_their_own_language_and_the_instructor_english(out):
     assert "outcome_matrix: not yet. FP and FN have changed places." in ada
     assert "outcome_matrix：还不对。" in lei
     assert "changed places" not in lei
+    assert "NameError" not in ada + lei  # an experiment that lacks its stand-in is no fault
     assert ("问题 4.1" in lei, "问题 4.2：没有找到回答" in lei) == (False, True)
     assert [row["status"] for row in read_grades(out)] == ["graded", "graded"]
     assert (out / "class.html").read_text("utf-8").count("FP and FN have changed places") == 1

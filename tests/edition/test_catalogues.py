@@ -1,6 +1,8 @@
 """The Chinese edition is whole, up to date, and says and computes what the English does."""
 
+import ast
 import json
+import string
 from collections import defaultdict
 
 import pytest
@@ -37,6 +39,15 @@ def test_a_message_has_one_translation():
             for key, entry in read_catalogue(source).items():
                 texts[key].add(entry.text)
     assert {key: found for key, found in texts.items() if len(found) > 1} == {}
+
+
+def test_every_message_is_given_the_values_that_it_names():
+    for path in [*ROOT.glob("helpers/**/*.py"), *ROOT.glob("course/**/*.py")]:
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            match node:
+                case ast.Call(ast.Name("tr" | "later"), [ast.Constant(text)], [_, *_] as given):
+                    named = {name for _, name, _, _ in string.Formatter().parse(text) if name}
+                    assert named == {keyword.arg for keyword in given}, f"{path}: {text}"
 
 
 @pytest.mark.parametrize("path", english_notebooks(), ids=lambda path: path.stem)

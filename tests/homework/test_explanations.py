@@ -68,6 +68,8 @@ def test_the_example_comes_first_and_a_lone_edge_is_named():
     assert verdict.fails_only_edges
     assert "It fails only when there is one number." in verdict.cause
     assert "right on 31 of 32 inputs" in verdict.message
+    options["example"] = (np.array([3.0]),)
+    assert judge(shares, lambda x: shares(x) * (len(x) > 1), **options).fails_only_edges
 
 
 def test_a_broken_rule_is_quoted():

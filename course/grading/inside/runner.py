@@ -19,7 +19,7 @@ import re
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, NoReturn
 
 import numpy as np
@@ -147,7 +147,8 @@ _usual_experiment = notebook.experiment
 
 
 def _experiment(*needed: object) -> Any:
-    return _usual_experiment()  # the references are not here to stand in
+    # The references are not here to stand in, so a block that counts on them may well fail.
+    return suppress(Exception) if needed else _usual_experiment()
 
 
 def _no_keyboard(prompt: object = "") -> NoReturn:
