@@ -2,6 +2,7 @@
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 from course.errors import CourseError
 
@@ -25,6 +26,8 @@ def run(arguments: argparse.Namespace) -> int:
     import nbformat
 
     from course.assignments import load_assignment
+    from course.grading.command import FIRST_UNUSED_SEED
+    from course.grading.rerun import Keys
     from course.recording import record
     from course.templates import make_template
     from helpers.homework.catalogue import RECORDING_SUFFIX
@@ -38,6 +41,9 @@ def run(arguments: argparse.Namespace) -> int:
         files = {master.name: nbformat.writes(make_template(notebook, assignment.name))}
     except (ValueError, nbformat.ValidationError) as error:
         raise CourseError(f"{master}: {error}") from error
+    for exercise in assignment.exercises:
+        Keys(exercise, FIRST_UNUSED_SEED)  # stops at one that could not be graded
+    _rehearse(notebook, master, [exercise.name for exercise in assignment.exercises])
     if recording := record(assignment.exercises):
         files[master.stem + RECORDING_SUFFIX] = recording
     out.mkdir(parents=True, exist_ok=True)
@@ -47,3 +53,17 @@ def run(arguments: argparse.Namespace) -> int:
     points += sum(each.points for each in assignment.questions)
     print(f"Give students what is in {out}: {' and '.join(files)}. It is worth {points} points.")
     return 0
+
+
+def _rehearse(notebook: Any, master: Path, exercises: list[str]) -> None:
+    """Run the master, whose cells must all work and whose solutions must pass."""
+    from nbformat.v4 import new_code_cell
+
+    from course.storing import run_cells
+
+    tests = ["from helpers.homework import require", *(f"require({name})" for name in exercises)]
+    notebook.cells.append(new_code_cell("\n".join(tests)))
+    try:
+        run_cells(notebook, master.resolve().parent)
+    except CourseError as error:
+        raise CourseError(f"{master} must run, and its solutions must pass. {error}") from None

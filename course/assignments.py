@@ -150,12 +150,13 @@ def _tasks(master: Path) -> tuple[dict[str, int], list[Question]]:
                 )
             continue
         if stated is None or len(names) > 1:
-            raise CourseError(f"{where} needs a heading of its own above it, ending '(2 points)'.")
+            raise CourseError(f"{where} needs a heading with whole points, as in '(2 points)'.")
         points = int(stated[1])
         if cell.points not in (None, points):
             raise CourseError(
                 f"{where} is worth {points} points by its heading, and {cell.points} by the "
-                "`points` in its nbgrader metadata. Make the two agree."
+                "`points` in its nbgrader metadata. Make the two agree: JupyterLab edits a cell's "
+                "metadata under Property Inspector > Advanced Tools."
             )
         if label:
             question = Question(label[1], points)

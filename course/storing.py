@@ -67,8 +67,8 @@ def refresh_notebook(path: Path) -> dict[Path, list[str]]:
     return {target: faults for target, (_, faults) in stored.items()}
 
 
-def _execute(notebook: NotebookNode, folder: Path) -> tuple[str, list[str]]:
-    notebook.cells.append(new_code_cell(figures.REPORT))
+def run_cells(notebook: NotebookNode, folder: Path) -> None:
+    """Execute `notebook` in a new kernel, or raise `CourseError` at the first cell that fails."""
     client = NotebookClient(
         notebook,
         kernel_name=KERNEL["name"],
@@ -84,6 +84,11 @@ def _execute(notebook: NotebookNode, folder: Path) -> tuple[str, list[str]]:
         client.execute()
     except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
         raise CourseError(TERMINAL_COLOUR.sub("", str(error))) from error
+
+
+def _execute(notebook: NotebookNode, folder: Path) -> tuple[str, list[str]]:
+    notebook.cells.append(new_code_cell(figures.REPORT))
+    run_cells(notebook, folder)
     faults = "".join(output.get("text", "") for output in notebook.cells.pop().outputs)
     _tidy(notebook)
     return nbformat.writes(notebook) + "\n", faults.splitlines()

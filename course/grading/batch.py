@@ -16,7 +16,7 @@ from course.grading.rerun import Keys, Supervisor
 from course.grading.results import Result
 from course.grading.students import identify_students
 from course.grading.submissions import Submission
-from course.grading.written import written_answers
+from course.grading.written import stray_text, written_answers
 from course.notebooks import DELIMITER, NeedsReview, Notebook, read_notebook
 from helpers.homework.model import Assignment
 from helpers.language import later
@@ -60,14 +60,15 @@ class Grader:
         # Threads suffice: each mostly waits for a process of its own.
         parallel = Parallel(workers, backend="threading", return_as="generator_unordered")
         finished = parallel(map(delayed(run), range(len(submissions))))
+        progress = tqdm(desc="Grading", total=len(submissions), unit="file", disable=None)
         try:
-            for index, result in tqdm(
-                finished, "Grading", len(submissions), unit="file", disable=None
-            ):
+            for index, result in finished:
                 results[index] = result
                 reports.add(index)
+                progress.update()
         finally:
             stop.set()
+            progress.close()
             reports.finish()
             with warnings.catch_warnings(action="ignore"):  # joblib's, about unfinished tasks
                 finished.close()
@@ -96,4 +97,6 @@ class Grader:
         if any(DELIMITER.search(cell.source) for cell in notebook.cells):
             doubts.append(later("it still has the master's solution markers"))
         answers = written_answers(notebook, self.assignment.questions, self.given)
-        return replace(blank, cause="", marks=marks, doubts=doubts, answers=answers)
+        return replace(
+            blank, cause="", marks=marks, doubts=doubts, answers=answers, stray=stray_text(notebook)
+        )

@@ -112,6 +112,9 @@ def _summarise(results: list[Result], out: Path) -> None:
         print(f"  and {len(flagged) - _MOST_LISTED} more")
     graded = sum(result.is_graded for result in results)
     print(f"Graded {graded} of {len(results)} files, with {len(flagged)} to look at.")
+    if not graded:
+        print("Is that the right assignment and download? To try again, name a new --out folder.")
+        return
     if unanswered := sum(len(result.unanswered) for result in results):
         print(f"Written answers not found: {unanswered}. They are flagged on their pages.")
     print(f"Grades: {grades_path(out)}\nThe class at a glance: {out / 'class.html'}")

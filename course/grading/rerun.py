@@ -11,7 +11,7 @@ from typing import Any
 
 from course.errors import CourseError
 from course.grading.processes import STEPS_A_NOTEBOOK, Connection, Limits, Runners, Trouble
-from helpers.homework.calling import Outcome, Uses
+from helpers.homework.calling import Outcome, Uses, from_source, source_of
 from helpers.homework.model import Exercise
 from helpers.homework.verdicts import AnswerKey, Verdict
 from helpers.language import later
@@ -25,6 +25,9 @@ class Keys:
     def __init__(self, exercise: Exercise, seed: int) -> None:
         self.exercise = exercise
         try:
+            if exercise.probe:  # as the sandbox runs it, so that a missing import shows here
+                probe = from_source(source_of(exercise.probe))
+                probe(exercise.reference, *exercise.cases(seed)[0])
             self.shown = AnswerKey(exercise)
             self.fresh = AnswerKey(replace(exercise, example=None, edges={}, mistakes=()), seed)
             # Calling redirects output, so it must all be done before any thread judges.

@@ -20,6 +20,7 @@ class Result:
     marks: dict[str, Mark] = field(default_factory=dict)
     doubts: list[str] = field(default_factory=list)
     answers: dict[str, Answer] = field(default_factory=dict)
+    stray: Answer = field(default_factory=lambda: Answer(""))
     language: str = "en"
 
     @property

@@ -25,10 +25,11 @@ _FILLER = (
 
 @dataclass(frozen=True)
 class Student:
-    """A name, the id that a platform gives to tell namesakes apart, and Canvas's id of the file."""
+    """A name, the id that a platform gives to tell namesakes apart, and Canvas's id of a file."""
 
     name: str
     id: str = ""
+    platform: str = field(default="", compare=False)
     attachment: str = field(default="", compare=False)
 
 
@@ -65,14 +66,15 @@ def named_by_platform(paths: list[Parts]) -> list[Student | None]:
     def name(path: Parts) -> Student | None:
         for part in path:
             if found := _MOODLE.match(part):
-                return Student(found["name"], found["id"])
+                return Student(found["name"], found["id"], "Moodle")
             if found := _BLACKBOARD.match(part):
-                return Student(found[1][title_length:], found[1][title_length:])
+                return Student(found[1][title_length:], found[1][title_length:], "Blackboard")
         # Canvas names files. A folder that only looks like one, around the class, names nobody.
         zips = [part for part in path[0 if is_alone else shared :] if part.lower().endswith(".zip")]
         for part in (*zips, path[-1], *path[shared:]):
             if found := _CANVAS_ANONYMOUS.match(part) or _CANVAS.match(part):
-                return Student(found["name"] or found["id"], found["id"], found["attachment"] or "")
+                number, attachment = found["id"], found["attachment"] or ""
+                return Student(found["name"] or number, number, "Canvas", attachment)
         return None
 
     return [name(path) for path in paths]

@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 
 from course.notebooks import DELIMITER, Cell, Notebook
 from helpers.homework.model import ANSWER_STUB, Question
 from helpers.language import speaking, tr
+
+_CLOSING = ("## Hand in", "## 提交")
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,7 @@ def written_answers(
                 q for q in questions if q.is_asked_by(line) or q.after_marker(line) is not None
             )
             current = next(starting, None if line in headings else current)
-            if current and line not in asked[current.id]:
+            if current and not _is_given(line, asked[current.id], current.is_asked_by(cell.source)):
                 own = line if (rest := current.after_marker(line)) is None else rest
                 lines[current.id].append(own.replace(ANSWER_STUB, "").replace(stub, ""))
         for key, own_lines in lines.items():
@@ -65,6 +68,20 @@ def written_answers(
                 pictures[key] |= cell.pictures
     # A duplicated cell counts once.
     return {key: Answer("\n\n".join(dict.fromkeys(pieces[key])), pictures[key]) for key in pieces}
+
+
+def stray_text(notebook: Notebook) -> Answer:
+    """Return the Markdown that the student added below "Hand in", which belongs to no question."""
+    prose = [cell for cell in notebook.cells if cell.kind != "code"]
+    ends = (i for i, cell in enumerate(prose) if cell.source.startswith(_CLOSING))
+    own = prose[next(ends, len(prose)) + 1 :]
+    pictures = {name: url for cell in own for name, url in cell.pictures.items()}
+    return Answer("\n\n".join(cell.source for cell in own).strip(), pictures)
+
+
+def _is_given(line: str, asked: set[str], in_question: bool) -> bool:
+    """Tell whether `line` is the question's own, as this or an earlier edition worded it."""
+    return line in asked or (in_question and bool(get_close_matches(line[:2000], asked, 1, 0.7)))
 
 
 def _asking_lines(question: Question, template: Notebook) -> set[str]:

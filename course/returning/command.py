@@ -57,10 +57,8 @@ def run(arguments: argparse.Namespace) -> int:
     for problem in problems:
         print(f"  {printable(problem)}")
     if problems:
-        print(
-            f"These {len(problems)} are left out. Settle them in {folder / SHEET}, and run again."
-        )
-    print(f"The grades and feedback of {parcel.returned} students are in {out}.")
+        print(f"The above is left out. Marks and ids are settled in {folder / SHEET}.")
+    print(f"{out} has the grades of {parcel.returned} students.")
     return 1 if problems else 0
 
 

@@ -12,6 +12,8 @@ from course.grading.reports.grades import read_csv
 from course.grading.reports.text import spreadsheet_text
 from course.returning.totals import Grade, label
 
+_PARTICIPANT = re.compile(r"[^\d.]*(\d+)[^\d.]*")  # "Participant 71", in any language
+
 
 @dataclass
 class Parcel:
@@ -22,15 +24,21 @@ class Parcel:
     problems: list[str] = field(default_factory=list)
     returned: int = 0
 
-    def unique(self, grades: list[Grade]) -> list[Grade]:
-        """Return the grades whose id is their own, and name the others."""
-        count = Counter(grade.student.id for grade in grades)
+    def known_to(self, platform: str, grades: list[Grade]) -> list[Grade]:
+        """Return the grades whose id is their own on that platform, and name the others."""
+        count, known = Counter(grade.student.id for grade in grades), []
         for grade in grades:
             if not grade.student.id:
                 self.problems.append(f"{grade.student.name}: id is blank")
+            elif grade.student.platform not in ("", platform):
+                self.problems.append(
+                    f"{label(grade.student)}: this is a {grade.student.platform} id"
+                )
             elif count[grade.student.id] > 1:
                 self.problems.append(f"{label(grade.student)}: another row has the same id")
-        return [grade for grade in grades if grade.student.id and count[grade.student.id] == 1]
+            else:
+                known.append(grade)
+        return known
 
 
 def for_folder(grades: list[Grade], maxima: dict[str, int]) -> Parcel:
@@ -52,7 +60,7 @@ def for_canvas(grades: list[Grade], possible: int, title: str) -> Parcel:
     parcel = Parcel(
         [["Student", "ID", "Section", title], ["Points Possible", "", "", str(possible)]]
     )
-    for grade in parcel.unique(grades):
+    for grade in parcel.known_to("Canvas", grades):
         student = grade.student
         is_anonymous = student.name == "anon"
         if is_anonymous or not student.id.isdecimal():
@@ -91,8 +99,8 @@ def for_moodle(grades: list[Grade], possible: int, worksheet: Path) -> Parcel:
             f"{worksheet} is out of {maximum:g}, and the assignment out of {possible}. "
             f"Set Moodle's maximum grade to {possible}, and download the worksheet again."
         )
-    by_id = {found[0]: row for row in body if (found := re.search(r"\d+", row[0]))}
-    for grade in parcel.unique(grades):
+    by_id = {found[1]: row for row in body if (found := _PARTICIPANT.fullmatch(row[0]))}
+    for grade in parcel.known_to("Moodle", grades):
         if (row := by_id.get(grade.student.id)) is None:
             parcel.problems.append(f"{label(grade.student)}: the worksheet has no such participant")
             continue
@@ -106,13 +114,14 @@ def for_moodle(grades: list[Grade], possible: int, worksheet: Path) -> Parcel:
 
 def _maximum_column(rows: list[list[str]], worksheet: Path) -> int:
     """Find "Maximum grade", after "Grade": the last column that is one number throughout."""
-    if len(rows) > 1 and len({len(row) for row in rows}) == 1:
+    has_participants = len(rows) > 1 and all(_PARTICIPANT.fullmatch(row[0]) for row in rows[1:])
+    if has_participants and len({len(row) for row in rows}) == 1:
         for column in reversed(range(2, len(rows[0]))):
             values = {row[column] for row in rows[1:]}
             if len(values) == 1 and _number(values.pop()):
                 return column
     raise CourseError(
-        f"{worksheet} has no column of maximum grades. Give Moodle's grading worksheet just as it "
+        f"{worksheet} lacks participants or a maximum grade. Give Moodle's grading worksheet as it "
         "was downloaded, for an assignment that is graded in points."
     )
 

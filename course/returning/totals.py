@@ -1,6 +1,7 @@
 """Add the instructor's marks to the grader's, and name whatever is not settled."""
 
 import math
+import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -59,6 +60,12 @@ def _grade(
     if len(rows) != 1:
         raise Unsettled(f"{SHEET} has {len(rows)} rows for {work.key}, and needs one")
     (row,) = rows
+    student = replace(work.student, id=work.student.id or _text(row["id"]))
+    if (_text(row["student"]), _text(row["id"])) != (student.name.strip(), student.id):
+        raise Unsettled(
+            f"the row for {work.key} now says {row['student']}, id {row['id']}. "
+            "Were only some of the columns sorted?"
+        )
     marks, faults = {}, []
     for name, most in maxima.items():
         try:
@@ -68,7 +75,6 @@ def _grade(
             faults.append(f"{name} {fault}{why}")
     if faults:
         raise Unsettled("; ".join(faults))
-    student = replace(work.student, name=_text(row["student"]), id=_text(row["id"]))
     grade = Grade(student, marks, _text(row["comment"]), "")
     names = [Path(each["feedback"]).name for each in work.notebooks if each["feedback"]]
     reports = [on_disk(folder / "feedback", name).read_text("utf-8-sig") for name in names]
@@ -80,7 +86,7 @@ def _mark(cell: object, most: int) -> float:
     if not _text(cell):
         raise Unsettled("is blank")
     try:
-        points = float(_text(cell))
+        points = float(re.sub(r"^(\d+),(\d\d?)$", r"\1.\2", _text(cell)))
     except ValueError:
         points = math.nan
     if math.isnan(points):

@@ -45,6 +45,11 @@ def test_every_kind_of_picture_is_shown_and_crowds_out_no_text(with_pictures):
     assert "<mfrac>" in shown and "The end." in shown and "Cut here" not in shown
 
 
+def test_a_derivation_keeps_its_lines():
+    shown = render(Answer(r"$$\begin{aligned} c &= 50p \\ f &= 10 \end{aligned}$$"))
+    assert shown.count("<mtr>") == 2 and "&amp;" not in shown
+
+
 HOSTILE = [
     "<script>alert(1)</script> <img src=x onerror=alert(1)> <style>p {}</style>",
     "[click](javascript:alert(1)) <http://example.invalid> ![a](http://example.invalid/a.png)",

@@ -72,6 +72,7 @@ LAYOUTS = {
     "duplicated": [FIRST, YES, YES, SECOND, BECAUSE, SECOND, "**Answer 9.2**\n\nYOUR ANSWER HERE"],
     "typed under the question": [FIRST + "\n\nYes.", SECOND + "\nBecause.", END],
     "a task between": [FIRST, YES, "## 2. Add up (2 points)", "My notes", SECOND, BECAUSE],
+    "worded otherwise then": [FIRST.replace("Is 1", "Is one"), YES, SECOND, BECAUSE],
     "merged": ["\n\n".join([FIRST, YES, SECOND, BECAUSE, END])],
     "stub left in": [FIRST, "**Answer 9.1**\n\nYOUR ANSWER HERE", "Yes.", SECOND, BECAUSE],
 }

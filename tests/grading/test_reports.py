@@ -31,7 +31,7 @@ MARKUP = "**Answer 9.1**\n\n<script>alert(1)</script> \x1b[2J"
 def out(tmp_path_factory):
     folder = tmp_path_factory.mktemp("reports")
     files = {
-        "=1+1.ipynb": notebook_json(SETUP, DOUBLE, ADD_UP, markdown=[MARKUP]),
+        "=1+1.ipynb": notebook_json(SETUP, DOUBLE, ADD_UP, markdown=[MARKUP, "## Hand in", "P.S."]),
         "ada (1).ipynb": notebook_json(SETUP, STUB.format("double"), ADD_UP, CHECKS),
         "ada.ipynb": RIGHT,
         "blank.ipynb": notebook_json(STUB.format("double"), STUB.format("add_up")),
@@ -85,6 +85,7 @@ def test_answers_are_gathered_as_text(out):
     assert "&lt;script&gt;alert(1)" in page
     assert "<script" not in page and "\x1b" not in page
     assert page.count("<section>") == 6
+    assert "Written outside the answers:</mark></p><p>P.S." in page
     assert page.count("No answer was found") == 5
     assert "<strong>Rubric.</strong> It is, by <math" in page
 

@@ -114,9 +114,17 @@ RULE = 'lesson="08", rules={"It is a share.": %s},'
     ("file", "old", "new", "cause"),
     [
         ("exam.ipynb", "### BEGIN SOLUTION", "", "END SOLUTION out of place"),
+        ("exam.ipynb", "scores < threshold", "scores > threshold", "clearance_rate: not yet"),
+        (
+            "exam.ipynb",
+            '"check(triage)"',
+            '"check(triage)\\ndropped()"',
+            "'dropped' is not defined",
+        ),
+        ("exam.py", "rng.permutation(6", "rng.permute(6", "is faulty: AttributeError"),
         ("exam.ipynb", " SOLUTION", "", "solution cell with no BEGIN SOLUTION"),
         ("exam.py", 'lesson="08",', RULE % "lambda a, *given: a <= 1", "a lambda"),
-        ("exam.py", 'lesson="08",', RULE % "clearance_rate", "fails as students would get it"),
+        ("exam.py", 'lesson="08",', RULE % "clearance_rate", "fails its own reference"),
     ],
 )
 def test_nothing_is_handed_out_that_leaks_or_cannot_work(private, capsys, file, old, new, cause):
@@ -135,3 +143,4 @@ def test_rules_travel_as_source_and_cannot_bring_the_reference(private, monkeypa
     assert "breaks this rule: It is a share." in told("return 2", capsys)
     change(private / "exam.py", "0 <= answer <= 1", "answer == clearance_rate(*given)")
     assert course("assign", private / "exam.ipynb", "--out", private / "second") == 1
+    assert "fails as students would get it" in capsys.readouterr().err

@@ -86,7 +86,7 @@ def give_back(results, *options):
 
 
 SETTLED = {
-    "11": {"9.1": 3, "9.2": "2.5", "comment": "很好, well argued"},
+    "11": {"9.1": 3, "9.2": "2,5", "comment": "很好, well argued"},
     "12": {"9.1": 0, "9.2": 0},
     "13": {"functions": 1, "9.1": 1, "9.2": 1},
     "14": {"functions": 3, "9.1": 2, "9.2": 2},
@@ -135,10 +135,10 @@ def test_canvas_gets_totals_and_feedback_under_its_own_ids(canvas):
         ("11", {"9.1": None}, "=1+1 (11): 9.1 is blank"),
         ("11", {"9.1": 3.5}, "9.1 is 3.5, and must be from 0 to 3"),
         ("11", {"functions": -1}, "functions is -1"),
-        ("11", {"9.2": "2,5"}, "9.2 is '2,5', which is not a number"),
+        ("11", {"9.2": "2?"}, "9.2 is '2?', which is not a number"),
         ("11", {"9.2": "nan"}, "not a number"),
         ("11", {"file": "another"}, "has 0 rows for"),
-        ("11", {"id": None}, "id is blank"),
+        ("11", {"student": "twice", "id": "14"}, "only some of the columns sorted"),
         (
             "13",
             {"functions": None},
@@ -214,10 +214,18 @@ def test_moodle_gets_its_own_worksheet_back(moodle, tmp_path, header, word, maxi
         ]
 
 
+def test_moodles_ids_are_never_sent_to_canvas(moodle, capsys):
+    assert give_back(moodle, *TO_CANVAS) == 1
+    assert "Zoë Ng (71): this is a Moodle id" in capsys.readouterr().out
+    assert len(table(moodle / "canvas" / "grades.csv")) == 2
+
+
 def test_a_worksheet_with_another_maximum_is_refused(moodle, tmp_path, capsys):
     path = worksheet(tmp_path, ENGLISH, "Participant ", "100.00")
     assert give_back(moodle, "--to", "moodle", "--worksheet", path) == 1
     assert "out of 100, and the assignment out of 9" in capsys.readouterr().err
+    assert give_back(moodle, "--to", "moodle", "--worksheet", moodle / "grades.csv") == 1
+    assert "lacks participants" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
@@ -243,4 +251,4 @@ def test_a_results_folder_of_the_first_release_can_be_marked_and_returned(tmp_pa
 def test_a_stored_workbook_still_adds_up(tmp_path):
     results = shutil.copytree(Path(__file__).with_name("results_0.2.0"), tmp_path / "results")
     assert give_back(results, "--to", "folder") == 0
-    assert [row[5] for row in table(results / "folder" / "grades.csv")[1:]] == ["8.5", "2"]
+    assert [row[5] for row in table(results / "folder" / "grades.csv")[1:]] == ["2", "8.5"]

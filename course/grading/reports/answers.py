@@ -36,8 +36,10 @@ def section(result: Result, question: Question) -> str:
     if (answer := result.answers.get(question.id)) is None:
         return ""
     body = render(answer) or "<p><mark>No answer was found. Look in the notebook.</mark></p>"
+    if result.stray.text:
+        body += f"<p><mark>Written outside the answers:</mark></p>{render(result.stray)}"
     name, file = map(html.escape, (result.student.name, result.file))
-    return f"<section><h2>{name} <small>{file}</small></h2>\n{body}</section>\n"
+    return f"<section><h2>{name} <small>{file}</small></h2>\n<div>{body}</div></section>\n"
 
 
 def read_questions(folder: Path) -> list[Question]:

@@ -1,6 +1,7 @@
 """Turn Markdown into HTML in which a student's text stays text, and nothing is loaded or run."""
 
 import html
+import re
 from collections.abc import Sequence
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -17,6 +18,7 @@ LONGEST_ANSWER = 20_000
 LONGEST_FORMULA = 2_000
 MOST_PICTURE_BYTES = 20 * 2**20
 _MACRO = ("\\def", "command", "environment")  # expanding these can take any amount of time
+_ALIGNED = re.compile(r"\{(aligned|gathered|gather|eqnarray)\*?\}")  # the converter lacks these
 _MATH_ATTRIBUTES = {"display", "displaystyle", "mathvariant", "stretchy", "accent", "linethickness"}
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -69,6 +71,7 @@ def _picture(_self: Any, tokens: Sequence[Token], index: int, _options: Any, env
 def _formula(_self: Any, tokens: Sequence[Token], index: int, _options: Any, _env: Any) -> str:
     latex, is_inline = tokens[index].content, tokens[index].type == "math_inline"
     if len(latex) <= LONGEST_FORMULA and not any(word in latex for word in _MACRO):
+        latex = _ALIGNED.sub("{align*}", latex)
         try:
             return _mathml(convert_to_element(latex, display="inline" if is_inline else "block"))
         except Exception:  # the converter has no common class for its errors
