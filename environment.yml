@@ -10,7 +10,6 @@ dependencies:
   - ipywidgets>=8.1
   - joblib>=1.4
   - jupyterlab>=4.4
-  - jupyterlab-language-pack-zh-cn>=4.4
   - latex2mathml>=3.77
   - markdown-it-py>=3
   - matplotlib-base>=3.10
@@ -33,4 +32,5 @@ dependencies:
   - threadpoolctl>=3.5
   - pip
   - pip:
+      - jupyterlab-language-pack-zh-cn>=4.4
       - --editable .

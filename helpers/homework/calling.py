@@ -7,7 +7,6 @@ import dis
 import inspect
 import io
 import linecache
-import pickle
 import textwrap
 import traceback
 import warnings
@@ -165,7 +164,8 @@ def uses(function: Callable[..., Any]) -> Uses:
             elif isinstance(value, ModuleType):
                 imports.add(value.__name__)
             elif callable(value):
-                origin = pickle.whichmodule(value, getattr(value, "__name__", step.argval))
+                is_scipys = isinstance(value, np.ufunc) and not hasattr(np, value.__name__)
+                origin = "scipy.special" if is_scipys else str(getattr(value, "__module__", ""))
                 imports.add(f"{origin.partition('._')[0]}.{step.argval}")
     code = function.__code__
     read = {name for step in _instructions(code) for name in step.argrepr.split(", ")}
