@@ -98,7 +98,7 @@ def plot_parts_of_one(parts: dict[str, float], *, ax: Axes | None = None) -> Axe
     """Draw one model's `noise`, `bias²` and `variance` side by side, each with its value."""
     ax = new_axes(ax)
     heights = [max(parts[name], 0) for name in PART_COLOURS]
-    bars = ax.bar(list(PART_COLOURS), heights, color=list(PART_COLOURS.values()))
+    bars = ax.bar(list(map(tr, PART_COLOURS)), heights, color=list(PART_COLOURS.values()))
     ax.bar_label(bars, fmt="%.4f")
     ax.set(ylabel=tr("part of the expected squared error"), ylim=(0, 1.15 * max(0.12, *heights)))
     ax.grid(visible=False, axis="x")
