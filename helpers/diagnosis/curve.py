@@ -66,41 +66,40 @@ class Curve:
         """Tell whether J_train is about 0. The gap is then all of J_cv, and adds no evidence."""
         return bool(self.train[-1].mean() < 0.02 * np.median(self.cv[-1]))
 
-    def fall_by_slope(self, standard_errors: float = 0, span: float = 11) -> float:
+    def fall_by_slope(self, standard_errors: float = 0, recency: int = 1) -> float:
         """Return the share of J_cv that more data removes if log J_cv keeps its slope."""
         means = self.cv.mean(axis=1)
         if means[-1] == 0:
             return 0.0
         means = np.maximum(means, means[means > 0].min())  # a lucky zero has no logarithm
         # log(fold) ≈ log(mean) + fold / mean − 1, which also serves a fold with no errors.
-        spread = stats.sem(self._change(self.cv / means[:, None], span))
-        change = self._change(np.log(means), span) - standard_errors * spread
+        spread = stats.sem(self._change(self.cv / means[:, None], recency))
+        change = self._change(np.log(means), recency) - standard_errors * spread
         return float(1 - np.exp(min(change, 0)))
 
-    def fall_by_gap(self) -> float:
-        """Return the share of J_cv that more data removes if the gap closes as in least squares."""
-        # There the curves meet halfway, and the gap shrinks like 1 / n.
-        return (1 - 1 / GROWTH) * self._share(self.cv[-1].mean() - self.train[-1].mean()) / 2
+    def gap(self) -> float:
+        """Return the last gap, as a share of J_cv."""
+        return self._share(self.cv[-1].mean() - self.train[-1].mean())
 
     def train_fall(self) -> float:
         """Return J_train's recent fall, as a share of J_cv. A fixed penalty causes one."""
-        return self._share(-self._change(self.train.mean(axis=1), span=4.5))
+        return self._share(-self._change(self.train.mean(axis=1), recency=2))
 
-    def gap_lingers(self) -> bool:
-        """Tell whether a wide gap closes slowly, as when a model grows with its rows."""
-        train, cv = self.train.mean(axis=1), self.cv.mean(axis=1)
-        if cv.min() == 0 or np.mean(1 - train / cv) <= 0.15:
-            return False
-        # Four times the rows leave 1/4 of least squares' gap.
-        return np.exp(self._change(np.log(np.maximum(cv - train, cv[-1] / 50)), span=11)) > 0.45
+    def error_rate(self) -> float:
+        """Return the last J_cv from 0 to 1 if J_train counts wrong rows, and otherwise NaN."""
+        for unit in (1, 100):
+            wrong = self.train * self.sizes[:, None] / unit
+            if wrong.any() and self.cv.max() <= unit and np.allclose(wrong, wrong.round(), 1e-9, 0):
+                return float(self.cv[-1].mean() / unit)
+        return np.nan
 
     def _share(self, error: float) -> float:
         return float(np.clip(error / (self.cv[-1].mean() or np.inf), 0, 1))
 
-    def _change(self, values: NDArray[np.float64], span: float) -> Any:
-        """Return the trend of `values` for each fourfold growth, over the last `span`-fold."""
-        recent = self.sizes >= min(self.sizes[-1] / span, self.sizes[-2])
-        return np.polyfit(np.log(self.sizes[recent]), values[recent], 1)[0] * np.log(GROWTH)
+    def _change(self, values: NDArray[np.float64], recency: int) -> Any:
+        """Return the trend of `values` for each fourfold growth. Weights are size ** recency."""
+        slope, _ = np.polyfit(np.log(self.sizes), values, 1, w=self.sizes ** (recency / 2))
+        return slope * np.log(GROWTH)
 
 
 def _errors(name: str, values: ArrayLike) -> NDArray[np.float64]:

@@ -153,7 +153,7 @@ def read_learning_curve(
         cv_error=float(curve.cv[-1].mean()),
         standard_error=float(stats.sem(curve.cv[-1])),
         fall_by_slope=(curve.fall_by_slope(-1), curve.fall_by_slope(+1)),
-        fall_by_gap=curve.fall_by_gap(),
+        fall_by_gap=3 / 8 * curve.gap(),  # in least squares, half the gap shrinks like 1 / n
     )
 
 
@@ -180,31 +180,32 @@ def _clearly_above(folds: NDArray[np.float64], level: float) -> bool:
     return bool(unanimous or folds.mean() - margin(folds) > level)
 
 
-def _hope(curve: Curve, standard_errors: float = 0) -> float:
-    """Combine slope and gap. Each promises too much: curves flatten, and some gaps never close."""
-    slope = curve.fall_by_slope(standard_errors)
-    room = slope if curve.memorises() else curve.fall_by_gap() + curve.train_fall() / 4
-    return float(np.sqrt(slope * room))
-
-
 def _more_data_helps(curve: Curve) -> bool | None:
-    # The weights and limits come from the tuning set of tests/benchmarks/learning_curve_verdicts.py
-    if _hope(curve) >= 0.195:
+    # A logistic score, fitted to the tuning sets of tests/benchmarks/learning_curve_verdicts.py
+    slope, gap, rate = curve.fall_by_slope(), curve.gap(), curve.error_rate()
+    score = np.sqrt(gap) * (3.5 + 11.5 * slope) + 7.2 * curve.train_fall() - 3.75
+    if curve.memorises():
+        score -= 1.3
+    elif not np.isnan(rate):
+        score += 4.4 / np.sqrt(1 + rate * curve.sizes[-1])  # few mistakes, so a rough curve
+    if score > 0.55 and slope > 0:
         return True
-    if curve.memorises() or curve.gap_lingers():
-        return None
-    room = curve.fall_by_gap() + curve.train_fall() + curve.fall_by_slope(span=4.5) / 5
-    return False if room < 0.14 else None
+    overall, recent = curve.fall_by_slope(recency=0), curve.fall_by_slope(recency=2)
+    steepens = recent > max(overall, 0.05) and curve.fall_by_slope(-3, recency=2) > 0
+    may_drop = steepens or rate > 1 / 3 or gap > (0.15 if overall < 0.03 else 1 / 3)
+    return False if score < -0.65 and not may_drop else None
 
 
 def _reaches_target(curve: Curve, target: float) -> bool | None:
-    cv = curve.cv[-1]
-    if (cv.mean() + margin(cv)) * (1 - _hope(curve, standard_errors=-1) / 2) <= target:
+    cv, slope = curve.cv[-1], curve.fall_by_slope(-1)
+    # Slope and gap each promise too much: curves flatten, and some gaps never close.
+    room = slope if curve.memorises() else 3 / 8 * curve.gap() + curve.train_fall() / 4
+    if (cv.mean() + margin(cv)) * (1 - np.sqrt(slope * room) / 2) <= target:
         return True
     if curve.memorises() or not _clearly_above(cv, target):
         return None
     # A level stretch can end in a cliff, so in the best case the whole gap closes from above.
-    best_fall = max(curve.fall_by_slope(+1), 2 * curve.fall_by_gap() + curve.train_fall())
+    best_fall = max(curve.fall_by_slope(+1), 3 / 4 * curve.gap() + curve.train_fall())
     floor = curve.train[-1].mean() - curve.train_fall() * cv.mean()
     return False if _clearly_above(cv * max(1 - best_fall, floor / cv.mean()), target) else None
 

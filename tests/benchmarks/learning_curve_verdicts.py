@@ -4,7 +4,7 @@
     python tests/benchmarks/learning_curve_verdicts.py held-out
 
 The rule sees one learning curve of one sample. The truth comes from fitting on fresh samples of
-the curve's last size and of four times that. Change the rule by the tuning set only.
+the curve's last size and of four times that. Change the rule by the tuning sets only.
 """
 
 import argparse
@@ -17,13 +17,12 @@ from learning_curve_problems import make_problem, pick
 from scipy.stats import binomtest
 from sklearn import config_context
 from sklearn.model_selection import KFold, StratifiedKFold
-from tqdm import trange
+from tqdm import tqdm
 
 from helpers.diagnosis import read_learning_curve
 from helpers.diagnosis.curve import Curve
 
-SETS = {"tuning": 0, "held-out": 1}
-PROBLEMS = 1000
+SETS = {"tuning": {0: 1000, 1: 1000, 2: 1500}, "held-out": {3: 1000}}  # seed: problems
 TRUTH_REPEATS = range(3, 13)  # more are drawn while the true fall is too near 10% to call
 TRUTH_ROWS = 1200
 
@@ -140,8 +139,9 @@ def main() -> None:
     parser.add_argument("--cache", help="a folder to keep curves in; empty it if problems change")
     options = parser.parse_args()
     cached_measure = Memory(options.cache, verbose=0).cache(measure)
+    problems = [(seed, n) for seed, count in SETS[options.problems].items() for n in range(count)]
     with config_context(assume_finite=True, skip_parameter_validation=True):  # for speed
-        cases = [cached_measure(SETS[options.problems], n) for n in trange(PROBLEMS, disable=None)]
+        cases = [cached_measure(*problem) for problem in tqdm(problems, disable=None)]
     report(pd.DataFrame(map(judge, cases)))
 
 

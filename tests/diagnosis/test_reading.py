@@ -114,14 +114,27 @@ def test_a_training_error_of_zero_is_no_evidence_against_a_missing_feature():
     )
 
 
-def test_a_kernel_that_has_hardly_begun_to_learn_a_checkerboard_seldom_gets_a_no():
+@pytest.mark.parametrize("unit", [1, 100])
+def test_a_kernel_that_has_hardly_begun_to_learn_a_checkerboard_gets_no_false_no(unit):
     # Four times these rows cut the error by about 18%, though most of the curves are level.
-    verdicts = []
-    for seed in range(100, 110):
+    for seed in range(100, 106):
         X = np.random.default_rng(seed).uniform(0, 4, (400, 2))
         sizes, train, cv = learning_curve(SVC(), X, np.floor(X).sum(axis=1) % 2)
-        verdicts.append(read_learning_curve(sizes, 1 - train, 1 - cv, target=0.3).more_data_helps)
-    assert verdicts.count(False) <= 3
+        reading = read_learning_curve(sizes, unit * (1 - train), unit * (1 - cv), target=0.3 * unit)
+        assert reading.more_data_helps is not False
+
+
+@pytest.mark.parametrize(("level", "helps"), [(0.2, False), (0.44, None), (0.441, False)])
+def test_level_curves_get_a_no_unless_they_count_mistakes_and_are_near_guessing(level, helps):
+    errors = np.full((4, 5), level)  # 0.441 of 50 rows is no whole number, so it is no error rate
+    assert read_learning_curve(SIZES, errors, errors, target=0.1).more_data_helps is helps
+
+
+@pytest.mark.parametrize(
+    ("cv", "helps"), [([12.9, 11.6, 11.1, 11], False), ([12.9, 12.6, 12, 11], None)]
+)
+def test_the_same_fall_gets_a_no_only_if_it_is_slowing(cv, helps):
+    assert read_learning_curve(*curve(10, cv), target=5).more_data_helps is helps
 
 
 @settings(derandomize=True, max_examples=15, deadline=None)
