@@ -86,4 +86,5 @@ class Table:
         return np.arange(n) if self.groups is None else self.groups
 
     def __repr__(self) -> str:
-        return "\n".join([f"{len(self.X):,} rows, {self.X.shape[1]} features", *self.notes])
+        size = tr("{rows:,} rows, {features} features", rows=len(self.X), features=self.X.shape[1])
+        return "\n".join([size, *self.notes])
