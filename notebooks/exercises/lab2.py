@@ -281,9 +281,13 @@ def _named(drawing: Drawing, x: ndarray, errors: ndarray) -> set[str]:
     return set(labels_of(drawing, x, errors)) & set(drawing["legend"])
 
 
+def _says_training(labels: set[str]) -> bool:
+    return any(word in label.lower() for label in labels for word in ("train", "训练"))
+
+
 def _tells_the_curves_apart(drawing: Drawing, x: Any, J_train: Any, J_cv: Any, *_: Any) -> bool:
     train, cv = _named(drawing, x, J_train), _named(drawing, x, J_cv)
-    is_swapped = "train" in str(cv).lower() and "train" not in str(train).lower()
+    is_swapped = _says_training(cv) and not _says_training(train)
     return bool(train and cv) and train != cv and not is_swapped
 
 

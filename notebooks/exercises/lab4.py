@@ -313,7 +313,7 @@ def draw_both_curves(axes: Any, precision: ndarray, recall: ndarray, fpr: ndarra
 def _read_panels(
     draw: Callable[..., Any], precision: ndarray, recall: ndarray, fpr: ndarray
 ) -> dict[str, str]:
-    """It was given two empty panels, and what it drew on them is described in words."""
+    """We call draw_both_curves on two empty panels, and read what they show."""
     from itertools import permutations
 
     from helpers.homework.drawings import drawn_by, labels_of
@@ -327,6 +327,15 @@ def _read_panels(
 
     panels["left"] = drawn_by(on_both)
     arrays = {"precision": precision, "recall": recall, "fpr": fpr}
+    words = {
+        "precision": ("precision", "精确", "精准", "查准"),
+        "recall": ("recall", "召回", "查全", "真正例", "真阳"),
+        "fpr": ("fpr", "假正", "假阳"),
+    }
+
+    def names(label: str, rate: str) -> bool:
+        return any(word in label for word in words[rate])
+
     seen = {}
     for side in ("left", "right"):
         panel = panels[side]
@@ -337,7 +346,7 @@ def _read_panels(
         seen[f"{side} curve"] = "; ".join(curves) or "none made of just the given points"
         x_label, y_label = panel["xlabel"].lower(), panel["ylabel"].lower()
         # Any wording in any language will do, unless it names what is on the other axis.
-        misplaced = any(y in x_label or x in y_label for x, y in pairs)
+        misplaced = any(names(x_label, y) or names(y_label, x) for x, y in pairs)
         labels = "on the wrong axes" if misplaced else "on both axes"
         seen[f"{side} labels"] = labels if x_label and y_label else "missing"
     return seen
@@ -361,6 +370,20 @@ DRAW_BOTH_CURVES = Exercise(
     partial(_three_rates, scored_rows),
     probe=_read_panels,
     lesson="09",
+    rules={
+        "The left panel shows just the given points, with `fpr` across and `recall` up.": (
+            lambda seen, *_: seen["left curve"] == "fpr on the x axis, recall on the y axis"
+        ),
+        "The right panel shows just the given points, with `recall` across and `precision` up.": (
+            lambda seen, *_: seen["right curve"] == "recall on the x axis, precision on the y axis"
+        ),
+        "All four axes have a label.": (
+            lambda seen, *_: "missing" not in (seen["left labels"], seen["right labels"])
+        ),
+        "Each label names what is on its own axis, not what is on the other.": (
+            lambda seen, *_: seen["left labels"] == seen["right labels"] == "on both axes"
+        ),
+    },
     edges={"there are only two thresholds": (array([0.4, 1]), array([1, 0.5]), array([1, 0.0]))},
     mistakes=[
         *(
