@@ -17,7 +17,7 @@ METHOD_COLOURS = {
     later("Ridge"): OTHERS[1],
     "Lasso": OTHERS[2],
     later("best subset"): OTHERS[3],
-    "Group Lasso": MODEL,
+    later("Group Lasso"): MODEL,
 }
 
 
