@@ -133,6 +133,8 @@ def _visit_names(translate: Translate) -> None:
     with (ROOT / "data" / "spam_error_kinds.csv").open(encoding="utf-8") as file:
         for row in csv.DictReader(file):
             translate("", row["kind"], "a kind of mistake in lesson 07")
+    for source in ("direct", "mailing list", "news feed"):
+        translate("", source, "a source of mail in lesson 07")
     for path in english_notebooks():
         cells = json.loads(path.read_bytes())["cells"]
         for code in ("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"):

@@ -57,7 +57,7 @@ def plot_before_and_after(counts: pd.DataFrame, *, ax: Axes | None = None) -> Ax
         ax.bar_label(
             ax.barh(rows + shift, counts[name], 0.4, color=colour, label=tr(name)), padding=3
         )
-    ax.set_yticks(rows, counts.index)
+    ax.set_yticks(rows, counts.index.map(tr))
     ax.invert_yaxis()
     return _finish_counts(ax)
 
