@@ -9,7 +9,11 @@ from nbval.plugin import IPyNbCell
 # One process a core already. Kernels inherit this, and BLAS threads would only fight them.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
-from course.figures import REPORT, WATCH  # after that, because it loads NumPy
+import matplotlib  # after that, because these load NumPy
+
+from course.figures import REPORT, WATCH
+
+matplotlib.use("agg")  # no windows on a desktop
 
 
 def pytest_addoption(parser):

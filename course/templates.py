@@ -25,9 +25,10 @@ def make_template(master: NotebookNode, name: str) -> NotebookNode:
     )
     for number, cell in enumerate(template.cells, start=1):
         try:
+            source = student_source(cell.source, cell.cell_type)
             if _holds_an_answer(cell, exercises) and "BEGIN SOLUTION" not in cell.source:
                 raise ValueError("is a solution cell with no BEGIN SOLUTION")
-            cell.source = student_source(cell.source, cell.cell_type)
+            cell.source = source
         except ValueError as fault:
             raise ValueError(f"Cell {number} of the master {fault}.") from None
         for picture in list(cell.get("attachments", {})):

@@ -150,7 +150,7 @@ class Connection:
         self.root, self.spared, self.requests, self.replies = root, spared, requests, replies
         self.limits, self.stop = limits, stop
         self.exchange = threading.Thread()
-        self.cpu = self.spent = 0.0
+        self.cpu, self.spent = _usage(self._processes())[0], 0.0
         self.deadline = float(limits.seconds * STEPS_A_NOTEBOOK)  # loading libraries is no step
         self.looked = time.monotonic()
 

@@ -9,6 +9,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import matplotlib
+
 from course.errors import CourseError
 from course.grading.processes import STEPS_A_NOTEBOOK, Connection, Limits, Runners, Trouble
 from helpers.homework.calling import Outcome, Uses, from_source, source_of
@@ -25,7 +27,9 @@ class Keys:
     def __init__(self, exercise: Exercise, seed: int) -> None:
         self.exercise = exercise
         try:
-            if exercise.probe:  # as the sandbox runs it, so that a missing import shows here
+            if exercise.probe:
+                matplotlib.use("agg")  # or a probe that draws would open windows on a desktop
+                # As the sandbox runs it, so that a missing import shows here.
                 probe = from_source(source_of(exercise.probe))
                 probe(exercise.reference, *exercise.cases(seed)[0])
             self.shown = AnswerKey(exercise)

@@ -1,5 +1,6 @@
 """Folders and zips as learning platforms and students hand them over."""
 
+import contextlib
 import io
 import unicodedata
 import zipfile
@@ -121,9 +122,9 @@ def test_a_damaged_member_costs_only_itself(tmp_path, find):
 
 def test_a_link_is_not_followed(tmp_path, find):
     write_files(tmp_path, {"solution.ipynb": b"1", "class/a.ipynb": b"2"})
-    try:
+    with contextlib.suppress(OSError):
         (tmp_path / "class" / "b.ipynb").symlink_to(tmp_path / "solution.ipynb")
-    except OSError:
+    if not (tmp_path / "class" / "b.ipynb").is_symlink():
         pytest.skip("this account may not make symbolic links")
     assert "link" in find(tmp_path / "class")["b.ipynb"]
 

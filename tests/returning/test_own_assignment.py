@@ -141,6 +141,6 @@ def test_rules_travel_as_source_and_cannot_bring_the_reference(private, monkeypa
     assert course("assign", private / "exam.ipynb", "--out", private / "handout") == 0
     monkeypatch.chdir(private / "handout")
     assert "breaks this rule: It is a share." in told("return 2", capsys)
-    change(private / "exam.py", "0 <= answer <= 1", "answer == clearance_rate(*given)")
+    change(private / "exam.py", "0 <= answer <= 1", "np.isclose(answer, clearance_rate(*given))")
     assert course("assign", private / "exam.ipynb", "--out", private / "second") == 1
     assert "fails as students would get it" in capsys.readouterr().err
