@@ -21,6 +21,7 @@ from typing import Any
 import numpy as np
 
 LONGEST_PRINTED = 400
+_NUMPYS_OWN = {each for each in vars(np).values() if isinstance(each, np.ufunc)}
 
 
 @dataclass(frozen=True)
@@ -164,7 +165,7 @@ def uses(function: Callable[..., Any]) -> Uses:
             elif isinstance(value, ModuleType):
                 imports.add(value.__name__)
             elif callable(value):
-                is_scipys = isinstance(value, np.ufunc) and not hasattr(np, value.__name__)
+                is_scipys = isinstance(value, np.ufunc) and value not in _NUMPYS_OWN
                 origin = "scipy.special" if is_scipys else str(getattr(value, "__module__", ""))
                 imports.add(f"{origin.partition('._')[0]}.{step.argval}")
     code = function.__code__

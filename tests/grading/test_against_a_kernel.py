@@ -128,6 +128,7 @@ def edited(seed):
     return [SETUP, *cells]
 
 
+@pytest.mark.slow
 def test_generated_edits(tmp_path, right_in_kernel):
     seen = set()
     for seed in range(60):

@@ -44,6 +44,7 @@ def stored(folder, name):
     return find_master(name) if folder == "solutions" else template_of(find_master(name))
 
 
+@pytest.mark.slow
 @every_assignment
 def test_a_master_earns_everything_and_a_template_nothing(tmp_path, assignment):
     paths = [stored(folder, assignment.name) for folder in ("solutions", "homework")]
