@@ -150,7 +150,7 @@ class Connection:
         self.root, self.spared, self.requests, self.replies = root, spared, requests, replies
         self.limits, self.stop = limits, stop
         self.exchange = threading.Thread()
-        self.cpu, self.spent = _usage(self._processes())[0], 0.0
+        self.cpu = self.spent = 0.0
         self.deadline = float(limits.seconds * STEPS_A_NOTEBOOK)  # loading libraries is no step
         self.looked = time.monotonic()
 
@@ -203,9 +203,10 @@ class Connection:
     def _enforce_limits(self) -> None:
         processes = self._processes()
         cpu, memory, is_runnable = _usage(processes)
-        # Waiting for a core is not counted, so that a busy machine changes no grade.
+        # Waiting for a core is not counted, so that a busy machine changes no grade. Nor is
+        # more than has passed on the clock, whatever the system says of a new process.
         if cpu > self.cpu:
-            self.spent += cpu - self.cpu
+            self.spent += min(cpu - self.cpu, time.monotonic() - self.looked)
         elif not is_runnable:
             self.spent += _POLL_SECONDS
         self.cpu, self.looked = cpu, time.monotonic()
