@@ -20,7 +20,7 @@ def difference(pairs: Pairs, lengths: Sequence[dict[str, float]], tolerance: flo
             return _between_parts(pairs, lengths, tolerance)
         case str():
             return ""
-        case set() | [str(), *_]:
+        case set() | list([str(), *_]):
             return _between_collections(pairs, yours, expected)
     arrays = [(np.asarray(a, float), np.asarray(b, float)) for a, b in pairs]
     with np.errstate(all="ignore"):

@@ -35,7 +35,7 @@ def conform(value: Any, expected: Any) -> Any:
             return set(value)
         case ((str() | dict() | tuple() | set()), _):
             pass
-        case [str(), *_], list() if all(isinstance(item, str) for item in value):
+        case list([str(), *_]), list() if all(isinstance(item, str) for item in value):
             return value
         case _ if _shape(value) == np.shape(expected):
             return np.asarray(value, dtype=float)
@@ -51,7 +51,7 @@ def conform(value: Any, expected: Any) -> Any:
 def agree(answer: Any, expected: Any, tolerance: float) -> bool:
     """Return whether two answers of one form are the same, up to `tolerance` in their numbers."""
     match expected:
-        case str() | set() | [str(), *_] if not isinstance(expected, tuple):
+        case str() | set() | list([str(), *_]):
             return answer == expected
         case dict():
             return all(agree(answer[key], part, tolerance) for key, part in expected.items())
@@ -113,7 +113,7 @@ def _describe(value: Any) -> str:
             return tr("a tuple of {count} parts", count=len(value))
         case set():
             return tr("a flat collection")
-        case [str(), *_]:
+        case list([str(), *_]):
             return tr("a list of length {count} that holds strings", count=len(value))
     match _shape(value):
         case None if isinstance(value, list):
