@@ -27,6 +27,7 @@ PAGES = {"README.md": "README.zh.md"} | {
 MESSAGES = {
     "check": ["helpers/homework/*.py"],
     "plots": ["helpers/plots/*.py"],
+    "tables": ["helpers/tables/*.py"],
     "helpers": ["helpers/**/*.py"],
     "course": ["course/**/*.py"],
 }
