@@ -54,8 +54,8 @@ def load_concrete() -> pd.DataFrame:
 
 
 def load_bank_calls() -> pd.DataFrame:
-    """Return 4,119 sales calls of a bank, and `y`: "yes" if the customer opened a deposit."""
-    return _read_table("bank_calls.csv", sep=";")
+    """Return 9,043 sales calls of a bank, by `date`. `y` is "yes" if a deposit was opened."""
+    return _read_table("bank_calls.csv", parse_dates=["date"])
 
 
 def load_bike_days() -> pd.DataFrame:

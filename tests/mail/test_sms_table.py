@@ -3,12 +3,13 @@
 import re
 import runpy
 
+import pandas as pd
 import pytest
 
 from helpers.datasets import load_sms
 from support.notebooks import ROOT
 
-SCRIPT = runpy.run_path(str(ROOT / "data" / "build_sms_table.py"))
+SCRIPT = runpy.run_path(str(ROOT / "data" / "build_tables.py"))
 
 
 def test_the_whole_collection_is_there():
@@ -47,10 +48,8 @@ def test_masks(text, masked):
     assert SCRIPT["clean"](text) == masked
 
 
-def test_quotes_are_text_and_another_file_is_refused(tmp_path):
-    source = tmp_path / "sms.tsv"
-    source.write_text('ham\t"Hi\nspam\tNA\n', encoding="utf-8")
-    assert SCRIPT["build_table"](source).to_numpy().tolist() == [['"Hi', 0], ["NA", 1]]
-    source.write_text("ham\tHi\nspam,Win\n", encoding="utf-8")
-    with pytest.raises(SystemExit, match="Line 2 of"):
-        SCRIPT["build_table"](source)
+def test_messages_that_the_package_ran_together_are_separated():
+    rows = pd.DataFrame({"spam": [0, 1], "text": ['Hi\nspam\tWin\nham\t"NA', "ham and spam"]})
+    messages = SCRIPT["separate_messages"](rows).to_numpy().tolist()
+    assert messages == [["Hi", 0], ["Win", 1], ['"NA', 0], ["ham and spam", 1]]
+    assert not load_sms()["text"].str.contains("[\n\t]").any()
