@@ -15,6 +15,12 @@ from scipy import stats
 from helpers._checks import complete_column, finite_values, same_length, share, some, time_ranks
 from helpers.language import tr
 
+RESAMPLES = 2000
+# These count clusters: independent rows, groups, or runs in time.
+FEWEST_TO_RESAMPLE = 10  # with fewer, the interval runs from the best cluster to the worst
+FEWEST_FOR_95 = 40  # with fewer, it holds the truth well under 95% of the time
+MOST_TO_RESAMPLE = 1000  # more are pooled, to save time and memory
+
 
 class Interval(NamedTuple):
     """An estimate and the ends of its confidence interval."""
@@ -42,9 +48,9 @@ def paired_interval(
     labels = complete_column("y", y)
     scores = _mistakes("predicted_a", predicted_a, labels)
     scores -= _mistakes("predicted_b", predicted_b, labels)
-    codes, weight = _clusters(scores, groups, times)
+    codes, level = _clusters(len(scores), groups, times), share("confidence", confidence)
     _require_two(codes, "y")
-    return _padded_interval(scores, codes, weight, [-1, 1], share("confidence", confidence))
+    return _padded_interval(scores, codes, times is not None, [-1, 1], level)
 
 
 def share_interval(
@@ -60,7 +66,8 @@ def share_interval(
     values = finite_values("hits", hits)
     if not np.isin(values, [0, 1]).all():
         raise ValueError(tr("hits must hold only True and False, or 1 and 0."))
-    return _padded_interval(values, *_clusters(values, groups, times), [0, 0, 1, 1], 0.95)
+    codes = _clusters(len(values), groups, times)
+    return _padded_interval(values, codes, times is not None, [0, 0, 1, 1], 0.95)
 
 
 def loss_interval(
@@ -69,27 +76,45 @@ def loss_interval(
     relative_to: ArrayLike | None = None,
     groups: ArrayLike | None = None,
     times: ArrayLike | None = None,
+    seed: int = 0,
 ) -> Interval:
-    """Estimate a mean loss, or its ratio to another model's on the same rows, with a 95% interval.
+    """Estimate a mean loss, or its ratio to another model's on the same rows, with an interval.
 
-    It is a t interval for the logarithm, widened by one imaginary loss larger than any seen,
-    because a sample that lacks the rare large losses looks both better and surer than it is.
+    It is the bootstrap-t interval of lesson 03. Its upper end counts the worst row (or group)
+    twice, because a sample that lacks the rare large losses looks both better and surer than it is.
+    It aims at 95%, and `interval_name` says whether it may be called that.
     """
     n = same_length(losses=losses, relative_to=relative_to, groups=groups, times=times)
     values = _losses("losses", losses)
     units = np.ones(n) if relative_to is None else _losses("relative_to", relative_to)
     if units.sum() == 0:
         raise ValueError(tr("relative_to is 0 in every row, so there is no ratio."))
-    codes, weight = _clusters(values, groups, times)
+    codes = _clusters(n, groups, times)
     _require_two(codes, "losses")
-    totals = np.bincount(codes, values)
-    ratio, margin = _ratio_and_margin(totals, np.bincount(codes, units), codes, 0.95)
-    ends = ratio * np.exp(np.array([-margin, margin]) / (ratio or 1))
-    # 6 and 12 come from simulation: the first covers long tails, the second small samples.
-    unseen = 6 * min(totals.max(), weight * values.max()) + 12 * weight * values.mean()
-    shared = 0 if relative_to is None else unseen  # a surprise would hit the other model too
-    low, high = (ends * units.sum() + unseen) / (units.sum() + shared)
-    return Interval(ratio, float(min(ends[0], low)), float(max(ends[1], high)))
+    rng = np.random.default_rng(seed)
+    if codes.max() >= MOST_TO_RESAMPLE:  # random pools of independent rows are independent too
+        codes = rng.permutation(codes.max() + 1)[codes] % MOST_TO_RESAMPLE
+    totals, sizes = np.bincount(codes, values), np.bincount(codes, units)
+    estimate = float(values.sum() / units.sum())
+    with np.errstate(all="ignore"):  # a resample of equal losses has a standard error of 0
+        low, high = np.nanmin(totals / sizes), np.nanmax(totals / sizes)
+        if len(totals) >= FEWEST_TO_RESAMPLE:
+            worst_twice = np.append(np.arange(len(totals)), np.argmax(totals - estimate * sizes))
+            low = max(low, _bootstrap_t(totals, sizes, 0.975, rng))
+            high = min(high, _bootstrap_t(totals[worst_twice], sizes[worst_twice], 0.025, rng))
+    return Interval(estimate, float(min(low, estimate)), float(max(high, estimate)))
+
+
+def interval_name(
+    losses: ArrayLike, *, groups: ArrayLike | None = None, times: ArrayLike | None = None
+) -> str:
+    """Say what to call the `loss_interval` of these losses: a 95% interval, or a rough one."""
+    codes = _clusters(same_length(losses=losses, groups=groups, times=times), groups, times)
+    if few_rows_hold_most(losses):
+        return tr("rough interval (a few rows hold most of the loss)")
+    if len(codes) / _typical_size(codes) < FEWEST_FOR_95:  # unequal groups count as fewer
+        return tr("rough interval (too few independent rows or groups)")
+    return tr("95% interval")
 
 
 def few_rows_hold_most(losses: ArrayLike) -> bool:
@@ -99,41 +124,54 @@ def few_rows_hold_most(losses: ArrayLike) -> bool:
     return bool(values[-few:].sum() > values.sum() / 2)
 
 
-def _clusters(values: NDArray[Any], groups: Any, times: Any) -> tuple[NDArray[np.intp], float]:
-    """Number the independent clusters of rows, and say how many rows an imaginary one counts as."""
+def _clusters(n: int, groups: Any, times: Any) -> NDArray[np.intp]:
+    """Number the clusters that count as independent: groups, runs of √n rows in time, or rows."""
     if groups is not None and times is not None:
         raise ValueError(tr("Give groups or times, not both."))
     if groups is not None:
-        codes = pd.factorize(complete_column("groups", groups))[0]
-        return codes, _typical_size(codes)
-    if times is None:
-        return np.arange(len(values)), 1
-    # Neighbours in time are alike, but a block of √n is no single event: measure how alike.
-    codes = np.argsort(np.argsort(time_ranks(times), kind="stable")) // math.isqrt(len(values))
-    centred = values - values.mean()
-    return codes, max(1, np.sum(np.bincount(codes, centred) ** 2) / (centred @ centred or 1))
+        return pd.factorize(complete_column("groups", groups))[0]
+    if times is not None:
+        return np.argsort(np.argsort(time_ranks(times), kind="stable")) // math.isqrt(n)
+    return np.arange(n)
+
+
+def _mean_and_error(totals: NDArray[Any], sizes: NDArray[Any]) -> tuple[Any, Any]:
+    """Return Σ totals / Σ sizes over the clusters along the last axis, and its standard error."""
+    size = sizes.sum(axis=-1)
+    mean = totals.sum(axis=-1) / size
+    return mean, np.linalg.norm(totals - mean[..., None] * sizes, axis=-1) / size
+
+
+def _bootstrap_t(
+    totals: NDArray[Any], sizes: NDArray[Any], quantile: float, rng: np.random.Generator
+) -> Any:
+    """Return mean − t × standard error, where t is a quantile of the resamples' own t values."""
+    mean, error = _mean_and_error(totals, sizes)
+    drawn = rng.choice(len(totals), (RESAMPLES, len(totals)))
+    means, errors = _mean_and_error(totals[drawn], sizes[drawn])
+    t_values = np.nan_to_num((means - mean) / errors)
+    return mean - np.quantile(t_values, quantile) * error
 
 
 def _padded_interval(
-    scores: NDArray[Any], codes: NDArray[Any], weight: float, imaginary: list[int], level: float
+    scores: NDArray[Any], codes: NDArray[Any], in_time: bool, imaginary: list[int], level: float
 ) -> Interval:
+    """Return a t interval for the mean score, after adding a cluster for each imaginary score."""
+    weight = _variance_factor(scores, codes) if in_time else _typical_size(codes)
     totals = np.append(np.bincount(codes, scores), weight * np.array(imaginary))
     sizes = np.append(np.bincount(codes), [weight] * len(imaginary))
-    centre, margin = _ratio_and_margin(totals, sizes, codes, level)
+    centre, error = _mean_and_error(totals, sizes)
+    clusters = len(codes) / _typical_size(codes)  # their number, if all have one size
+    margin = stats.t.ppf((1 + level) / 2, max(clusters - 1, 1)) * error
     estimate = float(scores.mean())
     low, high = min(centre - margin, estimate), max(centre + margin, estimate)
     return Interval(estimate, float(max(low, min(imaginary))), float(min(high, max(imaginary))))
 
 
-def _ratio_and_margin(
-    totals: NDArray[Any], units: NDArray[Any], codes: NDArray[np.intp], confidence: float
-) -> tuple[float, float]:
-    """Return Σ totals / Σ units over independent clusters, and t times its standard error."""
-    ratio = totals.sum() / units.sum()
-    standard_error = np.linalg.norm(totals - ratio * units) / units.sum()
-    clusters = len(codes) / _typical_size(codes)  # their number, if all have one size
-    t = stats.t.ppf((1 + confidence) / 2, max(clusters - 1, 1))
-    return float(ratio), float(t * standard_error)
+def _variance_factor(scores: NDArray[Any], codes: NDArray[np.intp]) -> float:
+    """Measure how many neighbours in time act as one row. A whole run is no single event."""
+    centred = scores - scores.mean()
+    return float(max(1, np.sum(np.bincount(codes, centred) ** 2) / (centred @ centred or 1)))
 
 
 def _typical_size(codes: NDArray[np.intp]) -> float:

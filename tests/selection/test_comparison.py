@@ -3,7 +3,13 @@ import pandas as pd
 import pytest
 from scipy import signal, stats
 
-from helpers.comparison import few_rows_hold_most, loss_interval, paired_interval, share_interval
+from helpers.comparison import (
+    few_rows_hold_most,
+    interval_name,
+    loss_interval,
+    paired_interval,
+    share_interval,
+)
 
 
 def from_scores(scores, **options):
@@ -86,23 +92,71 @@ def test_a_share_of_no_rows_is_undefined():
     assert np.isnan(share_interval([], groups=[])).all()
 
 
+LAWS = [stats.norm, stats.laplace, stats.expon, stats.t(5)]
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("law", "n", "least", "widest"),
-    [
-        *((law, 20, 0.94, 4) for law in (stats.norm, stats.laplace, stats.expon, stats.t(5))),
-        (stats.expon, 40, 0.94, 3),
-        (stats.norm, 1000, 0.94, 0.28),
-        (stats.lognorm(1), 80, 0.88, 3),
-        (stats.lognorm(1), 1000, 0.94, 1.5),
-    ],
+    ("law", "least", "widest"),
+    [*zip(LAWS, [0.93] * 4, [0.85, 1.45, 1.9, 1.3], strict=True), (stats.lognorm(1), 0.85, 3.5)],
 )
-def test_loss_interval_holds_the_mean_squared_error(law, n, least, widest):
-    losses = (law.rvs(size=(1000, n), random_state=0) - law.mean()) ** 2 / law.var()
+def test_loss_interval_holds_the_mean_squared_error_of_80_rows(law, least, widest):
+    losses = (law.rvs(size=(1000, 80), random_state=0) - law.mean()) ** 2 / law.var()
     _, low, high = np.transpose([loss_interval(sample) for sample in losses])
     assert np.mean((low <= 1) & (high >= 1)) >= least
     assert np.median(high - low) <= widest
 
 
+@pytest.mark.parametrize("order", [np.sort, np.asarray])
+def test_on_many_rows_loss_interval_is_the_usual_one(order):
+    losses = order(np.random.default_rng(0).exponential(size=200_000))
+    estimate, low, high = loss_interval(losses)
+    assert [estimate - low, high - estimate] == pytest.approx([1.96 * stats.sem(losses)] * 2, 0.12)
+
+
+@pytest.mark.parametrize("n", [2, 5, 10, 20, 80])
+def test_the_mean_absolute_errors_upper_end_is_not_above_the_root_mean_squares(n):
+    for law in [*LAWS, stats.lognorm(1), stats.uniform]:
+        for misses in np.abs(law.rvs(size=(10, n), random_state=n) - law.mean()):
+            assert loss_interval(misses).high <= loss_interval(misses**2).high ** 0.5 + 1e-12
+
+
+def test_loss_interval_is_seeded():
+    losses = np.arange(50.0) ** 2
+    assert loss_interval(losses) == loss_interval(losses) != loss_interval(losses, seed=1)
+
+
+@pytest.mark.parametrize(
+    ("losses", "expected"),
+    [
+        ([0] * 50, (0, 0, 0)),
+        ([0.1] * 50, (0.1,) * 3),
+        ([0] * 49 + [1], (0.02, 0, 1)),
+        ([1, 3], (2, 1, 3)),
+    ],
+)
+def test_loss_interval_stays_between_the_best_and_the_worst_loss(losses, expected):
+    assert loss_interval(losses) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("losses", "links", "name"),
+    [
+        (np.ones(40), {}, "95% interval"),
+        (np.ones(39), {}, "too few independent"),
+        (np.ones(400), {"groups": np.arange(400) % 40}, "95% interval"),
+        (np.ones(390), {"groups": np.arange(390) % 39}, "too few independent"),
+        (np.ones(400), {"groups": np.minimum(np.arange(400), 99)}, "too few independent"),
+        (np.ones(1600), {"times": np.arange(1600)}, "95% interval"),
+        (np.ones(400), {"times": np.arange(400)}, "too few independent"),
+        ([1] * 99 + [200], {}, "a few rows hold most"),
+    ],
+)
+def test_an_interval_is_called_95_percent_only_where_it_holds(losses, links, name):
+    assert name in interval_name(losses, **links)
+
+
+@pytest.mark.slow
 def test_loss_interval_holds_a_ratio_and_still_tells_the_better_model():
     noise, pattern = np.random.default_rng(0).normal(size=(2, 400, 200))
     pairs = zip(noise**2, (noise + pattern) ** 2, strict=True)
