@@ -1,7 +1,7 @@
 """A learning curve, checked, and the numbers that can be measured on it."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,11 +16,6 @@ HOW_TO_GET_ERRORS = later(
     "learning_curve returns scores, where higher is better: pass -scores for a 'neg_' scorer, "
     "or 1 - scores for accuracy."
 )
-
-
-def margin(values: NDArray[np.float64]) -> float:
-    """Return how far the mean over folds may be off: half of an 80% t interval."""
-    return float(stats.t.ppf(0.9, len(values) - 1) * stats.sem(values))
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,51 +50,41 @@ class Curve:
         """Tell whether higher seems to be better. Any one sign can be chance, so ask for two."""
         lead = (self.train - self.cv).mean(axis=0)
         signs = [
-            lead.mean() > 2 * margin(lead),
+            lead.mean() > 3 * stats.sem(lead),
             lead.mean() > self.cv.mean() / 5,
             self.cv[-1].mean() > self.cv[0].mean(),
             self.cv[-1].mean() > 0.5 and max(self.train.max(), self.cv.max()) <= 1,
         ]
         return bool(lead.mean() > 0 and sum(signs) >= 2)
 
-    def memorises(self) -> bool:
-        """Tell whether J_train is about 0. The gap is then all of J_cv, and adds no evidence."""
-        return bool(self.train[-1].mean() < 0.02 * np.median(self.cv[-1]))
-
-    def fall_by_slope(self, standard_errors: float = 0, recency: int = 1) -> float:
-        """Return the share of J_cv that more data removes if log J_cv keeps its slope."""
+    def fall(self) -> float:
+        """Return the share of J_cv that four times the rows remove, if J_cv = a × rows^slope."""
         means = self.cv.mean(axis=1)
         if means[-1] == 0:
             return 0.0
         means = np.maximum(means, means[means > 0].min())  # a lucky zero has no logarithm
-        # log(fold) ≈ log(mean) + fold / mean − 1, which also serves a fold with no errors.
-        spread = stats.sem(self._change(self.cv / means[:, None], recency))
-        change = self._change(np.log(means), recency) - standard_errors * spread
-        return float(1 - np.exp(min(change, 0)))
+        # A straight line on log-log axes. Each point counts in proportion to its rows.
+        slope, _ = np.polyfit(np.log(self.sizes), np.log(means), 1, w=np.sqrt(self.sizes))
+        return float(max(1 - GROWTH**slope, 0))
+
+    def band(self, rows: float) -> tuple[float, float]:
+        """Return J_cv minus and plus one standard error at `rows`, as the plot draws them."""
+        mean, error = self.cv.mean(axis=1), stats.sem(self.cv, axis=1)
+        low, high = (np.interp(rows, self.sizes, edge) for edge in (mean - error, mean + error))
+        return float(low), float(high)
 
     def gap(self) -> float:
-        """Return the last gap, as a share of J_cv."""
-        return self._share(self.cv[-1].mean() - self.train[-1].mean())
-
-    def train_fall(self) -> float:
-        """Return J_train's recent fall, as a share of J_cv. A fixed penalty causes one."""
-        return self._share(-self._change(self.train.mean(axis=1), recency=2))
+        """Return the last J_cv − J_train, as a share of J_cv."""
+        train, cv = self.train[-1].mean(), self.cv[-1].mean()
+        return float(1 - train / cv) if cv > train else 0.0
 
     def error_rate(self) -> float:
         """Return the last J_cv from 0 to 1 if J_train counts wrong rows, and otherwise NaN."""
-        for unit in (1, 100):
+        for unit in (1, 100):  # as a share, or in percent
             wrong = self.train * self.sizes[:, None] / unit
             if wrong.any() and self.cv.max() <= unit and np.allclose(wrong, wrong.round(), 1e-9, 0):
                 return float(self.cv[-1].mean() / unit)
         return np.nan
-
-    def _share(self, error: float) -> float:
-        return float(np.clip(error / (self.cv[-1].mean() or np.inf), 0, 1))
-
-    def _change(self, values: NDArray[np.float64], recency: int) -> Any:
-        """Return the trend of `values` for each fourfold growth. Weights are size ** recency."""
-        slope, _ = np.polyfit(np.log(self.sizes), values, 1, w=self.sizes ** (recency / 2))
-        return slope * np.log(GROWTH)
 
 
 def _errors(name: str, values: ArrayLike) -> NDArray[np.float64]:

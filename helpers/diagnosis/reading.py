@@ -1,21 +1,25 @@
-"""Read a learning curve against a target error."""
+"""Read a learning curve against a target error, by the rule of lesson 05."""
 
 from dataclasses import dataclass
 from numbers import Real
 from textwrap import fill
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy import stats
 
-from helpers.diagnosis.curve import GROWTH, HOW_TO_GET_ERRORS, Curve, margin
+from helpers.diagnosis.curve import GROWTH, HOW_TO_GET_ERRORS, Curve
 from helpers.language import later, tr
 
+STEEP_FALL = 1 / 5  # of J_cv, for four times the rows
+WIDE_GAP = 1 / 5  # of J_cv
+NEAR_GUESSING = 1 / 3  # an error rate
+
 NAMES = {
-    "high bias": later("high bias"),
-    "high variance": later("high variance"),
+    "high bias": later("high bias (underfitting)"),
+    "high variance": later("high variance (overfitting)"),
     "both": later("both high bias and high variance"),
-    "memorises": later("the model memorises its training rows, so J_train says nothing about bias"),
+    "memorises": later("the model memorises (the gap is wide, but J_cv is not clearly falling)"),
     "neither": later("the target is met"),
     "too noisy to say": later("too noisy to say"),
 }
@@ -27,17 +31,13 @@ ADVICE = {
     "high variance": later("Try a stronger penalty, fewer features or a simpler model."),
     "both": later("Try better features or another kind of model, then a penalty to close the gap."),
     "memorises": later(
-        "Try better features, and also a stronger penalty. Let J_cv decide between them."
+        "Try better features, and also a stronger penalty. If J_cv is no better than a baseline's, "
+        "there may be nothing to learn."
     ),
     "neither": later("Confirm it once on the test set."),
     "too noisy to say": later("Validate on more rows, to tell J_cv from the target."),
 }
-HELPS = {
-    True: later("yes (J_cv is still falling, and has room to fall further)"),
-    False: later("no (the curves have nearly met, so J_cv has little room to fall)"),
-    None: later("cannot tell"),
-}
-REACHES = {True: later("yes"), False: later("no"), None: later("cannot tell")}
+ANSWERS = {True: later("yes"), False: later("no"), None: later("cannot tell")}
 
 
 @dataclass(frozen=True, repr=False)
@@ -51,22 +51,26 @@ class CurveReading:
     more_data_helps, reaches_target : bool or None
         Whether four times the rows should cut J_cv by 10% or more, and whether they should bring
         it to `target`. None if the curve cannot tell.
+    reason : str
+        Why `more_data_helps` is what it is.
     rows, train_error, cv_error, standard_error
         The largest size, the mean J_train and J_cv there, and the standard error of that J_cv.
-    fall_by_slope, fall_by_gap
-        The evidence, as shares of J_cv. Neither is a forecast by itself. The first is a range.
+    fall, gap : float
+        The evidence, as shares of J_cv: its fall for each fourfold growth in the rows so far, and
+        J_cv − J_train. Curves flatten, so `fall` is no forecast.
     """
 
     diagnosis: str
     more_data_helps: bool | None
+    reason: str
     reaches_target: bool | None
     rows: int
     target: float
     train_error: float
     cv_error: float
     standard_error: float
-    fall_by_slope: tuple[float, float]
-    fall_by_gap: float
+    fall: float
+    gap: float
 
     @property
     def advice(self) -> str:
@@ -87,8 +91,10 @@ class CurveReading:
             "Diagnosis: {diagnosis}\n"
             "At {rows:,} rows: J_train {train}, J_cv {cv} (standard error {spread}), "
             "target {target}\n"
+            "Fall of J_cv for 4 times the rows, so far: {fall:.0%} (steep if over 20%)\n"
+            "Gap, as a share of J_cv: {gap:.0%} (wide if over 20%)\n"
             "At {more:,} rows, will J_cv\n"
-            "  fall by 10% or more?  {falls}\n"
+            "  fall by 10% or more?  {falls} ({reason})\n"
             "  meet the target?      {meets}\n",
             diagnosis=tr(NAMES[self.diagnosis]),
             rows=self.rows,
@@ -96,9 +102,12 @@ class CurveReading:
             cv=cv,
             spread=spread,
             target=_rounded(self.target, like=self.target),
+            fall=self.fall,
+            gap=self.gap,
             more=GROWTH * self.rows,
-            falls=tr(HELPS[self.more_data_helps]),
-            meets=tr(REACHES[self.reaches_target]),
+            falls=tr(ANSWERS[self.more_data_helps]),
+            reason=tr(self.reason),
+            meets=tr(ANSWERS[self.reaches_target]),
         ) + fill(tr("Next: {advice}", advice=self.advice), width=88, subsequent_indent="  ")
 
 
@@ -106,6 +115,9 @@ def read_learning_curve(
     sizes: ArrayLike, train_errors: ArrayLike, cv_errors: ArrayLike, *, target: float
 ) -> CurveReading:
     """Diagnose a model from its learning curve, and say what more data would do.
+
+    More data helps if J_cv is falling steeply and the gap is wide. It does not if neither holds,
+    unless the model is a classifier that is little better than guessing.
 
     Parameters
     ----------
@@ -143,71 +155,57 @@ def read_learning_curve(
                 how=tr(HOW_TO_GET_ERRORS),
             )
         )
+    helps, reason = _more_data_helps(curve)
     return CurveReading(
-        diagnosis=_diagnose(curve, target),
-        more_data_helps=_more_data_helps(curve),
-        reaches_target=_reaches_target(curve, target),
+        diagnosis=_diagnose(curve, helps, target),
+        more_data_helps=helps,
+        reason=reason,
+        reaches_target=_reaches_target(curve, helps, target),
         rows=int(curve.sizes[-1]),
         target=float(target),
         train_error=float(curve.train[-1].mean()),
         cv_error=float(curve.cv[-1].mean()),
         standard_error=float(stats.sem(curve.cv[-1])),
-        fall_by_slope=(curve.fall_by_slope(-1), curve.fall_by_slope(+1)),
-        fall_by_gap=3 / 8 * curve.gap(),  # in least squares, half the gap shrinks like 1 / n
+        fall=curve.fall(),
+        gap=curve.gap(),
     )
 
 
-def _diagnose(curve: Curve, target: float) -> str:
-    """Split the shortfall: J_cv − target = (J_train − target) + (J_cv − J_train)."""
-    train, cv = curve.train[-1], curve.cv[-1]
-    shortfall, gap = cv.mean() - target, cv.mean() - train.mean()
-    if shortfall + margin(cv) <= 0:
+def _more_data_helps(curve: Curve) -> tuple[bool | None, str]:
+    """Return the answer, and the reason for it."""
+    steep, wide = curve.fall() > STEEP_FALL, curve.gap() > WIDE_GAP
+    if steep and wide:
+        earlier_low, _ = curve.band(curve.sizes[-1] / GROWTH)
+        _, high = curve.band(curve.sizes[-1])
+        if high >= earlier_low:
+            return None, later("the bands overlap, so the fall may be luck")
+        return True, later("the fall is steep and the gap is wide")
+    if steep or wide:
+        return None, later("the fall and the gap disagree")
+    if curve.error_rate() > NEAR_GUESSING:  # a level curve can drop once the pattern shows
+        return None, later("the classifier may not have found the pattern yet")
+    return False, later("the fall is slow and the gap is narrow")
+
+
+def _diagnose(curve: Curve, helps: bool | None, target: float) -> str:
+    low, high = curve.band(curve.sizes[-1])
+    if high <= target:
         return "neither"
-    if not _clearly_above(cv, target):
+    if low <= target:
         return "too noisy to say"
-    if curve.memorises():
-        return "memorises"
-    if gap < cv.mean() / 10:  # the curves have met, however near the target is
+    if curve.gap() <= WIDE_GAP:
         return "high bias"
-    if train.mean() <= target:
-        return "high variance"
-    return "both" if gap >= shortfall / 4 and _clearly_above(cv - train, 0) else "high bias"
+    if not helps:  # a forest has a wide gap even on pure noise
+        return "memorises"
+    return "high variance" if curve.train[-1].mean() <= target else "both"
 
 
-def _clearly_above(folds: NDArray[np.float64], level: float) -> bool:
-    # One wild fold widens the margin without end, so five or more that all agree also count.
-    unanimous = len(folds) >= 5 and folds.min() > level
-    return bool(unanimous or folds.mean() - margin(folds) > level)
-
-
-def _more_data_helps(curve: Curve) -> bool | None:
-    # A logistic score, fitted to the tuning sets of tests/benchmarks/learning_curve_verdicts.py
-    slope, gap, rate = curve.fall_by_slope(), curve.gap(), curve.error_rate()
-    score = np.sqrt(gap) * (3.5 + 11.5 * slope) + 7.2 * curve.train_fall() - 3.75
-    if curve.memorises():
-        score -= 1.3
-    elif not np.isnan(rate):
-        score += 4.4 / np.sqrt(1 + rate * curve.sizes[-1])  # few mistakes, so a rough curve
-    if score > 0.55 and slope > 0:
+def _reaches_target(curve: Curve, helps: bool | None, target: float) -> bool | None:
+    """Curves flatten, so hope for the same fall again, and count on half of it."""
+    low, high = curve.band(curve.sizes[-1])
+    if high * (1 - curve.fall() / 2 if helps else 1) <= target:
         return True
-    overall, recent = curve.fall_by_slope(recency=0), curve.fall_by_slope(recency=2)
-    steepens = recent > max(overall, 0.05) and curve.fall_by_slope(-3, recency=2) > 0
-    may_drop = steepens or rate > 1 / 3 or gap > (0.15 if overall < 0.03 else 1 / 3)
-    return False if score < -0.65 and not may_drop else None
-
-
-def _reaches_target(curve: Curve, target: float) -> bool | None:
-    cv, slope = curve.cv[-1], curve.fall_by_slope(-1)
-    # Slope and gap each promise too much: curves flatten, and some gaps never close.
-    room = slope if curve.memorises() else 3 / 8 * curve.gap() + curve.train_fall() / 4
-    if (cv.mean() + margin(cv)) * (1 - np.sqrt(slope * room) / 2) <= target:
-        return True
-    if curve.memorises() or not _clearly_above(cv, target):
-        return None
-    # A level stretch can end in a cliff, so in the best case the whole gap closes from above.
-    best_fall = max(curve.fall_by_slope(+1), 3 / 4 * curve.gap() + curve.train_fall())
-    floor = curve.train[-1].mean() - curve.train_fall() * cv.mean()
-    return False if _clearly_above(cv * max(1 - best_fall, floor / cv.mean()), target) else None
+    return False if helps is not None and low * (1 - curve.fall()) > target else None
 
 
 def _rounded(value: float, like: float) -> str:

@@ -1,7 +1,7 @@
 """Problems on which to judge a reading of a learning curve.
 
 A problem is a source of fresh rows, a model, and a number of rows. Every set has the same kinds of
-data and families of models. The sets differ in their seeds, and set 0 also in its real texts.
+data and families of models. The sets differ in their seeds.
 """
 
 from collections.abc import Callable
@@ -30,7 +30,7 @@ from sklearn.preprocessing import PolynomialFeatures, SplineTransformer
 from sklearn.svm import SVC, SVR
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from helpers.datasets import load_sms, load_spam
+from helpers.datasets import load_sms
 from helpers.logistic import penalty_setting
 
 Rng = np.random.Generator
@@ -113,18 +113,17 @@ def table_source(rng: Rng, kind: str) -> tuple[int, Source]:
 
 
 @cache
-def real_text(mail: bool) -> tuple[Any, np.ndarray]:
-    """Return 0/1 words of the mails' subjects, or else of the text messages."""
-    table, column = (load_spam(), "subject") if mail else (load_sms(), "text")
-    table = table.drop_duplicates(column)
-    words = CountVectorizer(binary=True, min_df=2, dtype=float).fit_transform(table[column])
+def real_text() -> tuple[Any, np.ndarray]:
+    """Return 0/1 words of the text messages."""
+    table = load_sms().drop_duplicates("text")
+    words = CountVectorizer(binary=True, min_df=2, dtype=float).fit_transform(table["text"])
     return words, table["is_spam"].to_numpy(int)
 
 
-def text_source(rng: Rng, mail: bool) -> Source:
+def text_source(rng: Rng) -> Source:
     """Half are real. In the rest, words follow Zipf's law, and each class tilts their rates."""
     if rng.random() < 0.5:
-        words, labels = real_text(mail)
+        words, labels = real_text()
     else:
         vocabulary, length = pick(rng, 100, 500, 3000), pick(rng, 10, 30)
         tilts = rng.normal(0, log_uniform(rng, 0.15, 0.8), (2, vocabulary))
@@ -191,7 +190,7 @@ def make_problem(problem_set: int, number: int) -> Problem:
     rng = np.random.default_rng([2, problem_set, number])
     kind = KINDS[number % len(KINDS)]
     if kind == "text":
-        columns, source = 1, text_source(rng, mail=problem_set == 0)
+        columns, source = 1, text_source(rng)
     else:
         columns, source = table_source(rng, kind)
     family, choices = pick(rng, *models(rng, kind, columns).items())

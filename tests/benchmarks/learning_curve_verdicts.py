@@ -2,12 +2,14 @@
 
     python tests/benchmarks/learning_curve_verdicts.py tuning
     python tests/benchmarks/learning_curve_verdicts.py held-out
+    python tests/benchmarks/learning_curve_verdicts.py traps
 
 The rule sees one learning curve of one sample. The truth comes from fitting on fresh samples of
 the curve's last size and of four times that. Change the rule by the tuning sets only.
 """
 
 import argparse
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -16,13 +18,15 @@ from joblib import Memory
 from learning_curve_problems import make_problem, pick
 from scipy.stats import binomtest
 from sklearn import config_context
-from sklearn.model_selection import KFold, StratifiedKFold
+from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+from sklearn.model_selection import KFold, StratifiedKFold, learning_curve
+from sklearn.svm import SVC
 from tqdm import tqdm
 
-from helpers.diagnosis import read_learning_curve
+from helpers.diagnosis import CurveReading, read_learning_curve
 from helpers.diagnosis.curve import Curve
 
-SETS = {"tuning": {0: 1000, 1: 1000, 2: 1500}, "held-out": {3: 1000}}  # seed: problems
+SETS = {"tuning": {1: 1000, 3: 1000}, "held-out": {10: 1000}}  # seed: problems
 TRUTH_REPEATS = range(3, 13)  # more are drawn while the true fall is too near 10% to call
 TRUTH_ROWS = 1200
 
@@ -133,11 +137,34 @@ def report(cases: pd.DataFrame) -> None:
     print("Curves of accuracy refused:", share(classifiers["accuracy_refused"]))
 
 
+def read(model: Any, X: np.ndarray, y: np.ndarray, target: float) -> CurveReading:
+    sizes, train, cv = learning_curve(model, X, y, scoring="neg_mean_squared_error")
+    return read_learning_curve(sizes, -train, -cv, target=target)
+
+
+def report_traps() -> None:
+    """Read a level curve that is about to drop, and wide gaps that will never close."""
+    rng = np.random.default_rng(10)
+    boards = rng.uniform(0, 4, (100, 400, 2))
+    readings = [read(SVC(), X, np.floor(X).sum(axis=1) % 2, 0.3) for X in boards]
+    print("Checkerboard, more data helps:", Counter(r.more_data_helps for r in readings))
+    for rows in (100, 400):
+        for forest in (RandomForestRegressor, RandomForestClassifier):
+            # Labels are 0 or 1 at random, so no squared error can be under 0.25.
+            tables = [(rng.normal(size=(rows, 5)), rng.integers(2, size=rows)) for _ in range(25)]
+            readings = [read(forest(25, random_state=0), X, y, 0.15) for X, y in tables]
+            print(
+                f"{forest.__name__}, {rows} rows of noise:", Counter(r.diagnosis for r in readings)
+            )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Score read_learning_curve against the truth.")
-    parser.add_argument("problems", choices=SETS)
+    parser.add_argument("problems", choices=[*SETS, "traps"])
     parser.add_argument("--cache", help="a folder to keep curves in; empty it if problems change")
     options = parser.parse_args()
+    if options.problems == "traps":
+        return report_traps()
     cached_measure = Memory(options.cache, verbose=0).cache(measure)
     problems = [(seed, n) for seed, count in SETS[options.problems].items() for n in range(count)]
     with config_context(assume_finite=True, skip_parameter_validation=True):  # for speed

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 from sklearn.datasets import make_classification, make_regression
+from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.model_selection import learning_curve
 from sklearn.svm import SVC
@@ -37,12 +38,10 @@ APART = curve([2, 4, 6, 7], [40, 26, 17, 13])
         (APART, 3, "both", True, False),
         (APART, 20, "neither", True, True),
         (curve(0, 20), 2, "memorises", None, None),  # one neighbour on pure noise
-        (curve(0, [40, 28, 20, 14]), 2, "memorises", True, None),
+        (curve(0, [40, 28, 20, 14]), 10, "high variance", True, None),
         (curve(0.204, 0.211, spread=0.002), 0.2, "high bias", False, False),
-        (curve(0.204, 0.211, spread=0.002), 0.206, "high bias", False, None),
-        (curve([0.3, 0.34, 0.36, 0.37], 0.46), 0.2, "both", None, False),  # level, with a gap
-        (curve([40, 30, 22, 16], [44, 32, 23, 17]), 5, "high bias", True, None),  # a heavy penalty
-        (curve([2, 4, 6, 7], [15.6, 14.7, 13.8, 13]), 10, "high variance", None, None),
+        (curve([40, 30, 22, 16], [44, 32, 23, 17]), 5, "high bias", None, None),  # a heavy penalty
+        (curve([2, 4, 6, 7], [15.6, 14.7, 13.8, 13]), 10, "memorises", None, None),
         (curve(0, 0), 0, "neither", False, True),
         (curve(0, [0.2, 0.1, 0, 0.01]), 0.05, "neither", True, True),
     ],
@@ -62,37 +61,60 @@ def test_noise_between_folds_withholds_the_diagnosis():
 def test_one_wild_fold_does_not_hide_that_every_fold_misses():
     sizes, train, cv = APART
     reading = read_learning_curve(sizes, train, cv * [1, 1, 1, 1, 1000], target=8)
-    assert reading.diagnosis == "high variance"
+    assert reading.diagnosis == "memorises"  # it clearly misses, but the fall is unclear
 
 
 def test_a_level_stretch_with_a_wide_gap_does_not_rule_out_the_target():
     assert read_learning_curve(*curve([0, 0, 1, 2], 35), target=12).reaches_target is None
 
 
-def test_the_forecasts_are_exact_on_the_curves_they_assume():
-    least_squares = read_learning_curve(*curve(1 - 40 / SIZES, 1 + 40 / SIZES), target=1)
-    assert least_squares.fall_by_gap == pytest.approx(1 - (1 + 40 / 1600) / (1 + 40 / 400))
-    power_law = read_learning_curve(*curve(0, SIZES**-0.5), target=1)
-    assert power_law.fall_by_slope == pytest.approx((0.5, 0.5))
+def power_law(fall, gap, spread=0.02):
+    cv = 10 * (1 - fall) ** (np.log2(SIZES / 400) / 2)
+    return curve(10 * (1 - gap) * np.minimum(cv / 10, 1), cv, spread)
 
 
-def test_the_report_gives_the_numbers_and_keeps_helping_apart_from_reaching():
+@pytest.mark.parametrize(
+    ("fall", "gap", "helps"),
+    [(0.21, 0.21, True), (0.19, 0.21, None), (0.21, 0.19, None), (0.19, 0.19, False)],
+)
+def test_the_rule_is_yes_if_both_are_over_a_fifth_and_no_if_neither_is(fall, gap, helps):
+    reading = read_learning_curve(*power_law(fall, gap), target=1)
+    assert (reading.fall, reading.gap) == pytest.approx((fall, gap))
+    assert reading.more_data_helps is helps
+
+
+def test_a_fall_within_the_bands_is_no_evidence():
+    reading = read_learning_curve(*power_law(0.25, 0.8, spread=0.5), target=5)
+    assert (reading.diagnosis, reading.more_data_helps) == ("memorises", None)
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("forest", [RandomForestRegressor, RandomForestClassifier])
+def test_a_forest_on_pure_noise_does_not_have_high_variance(forest, seed):
+    rng = np.random.default_rng(seed)
+    sizes, train, cv = learning_curve(
+        forest(10, random_state=0),
+        rng.normal(size=(200, 5)),
+        rng.integers(2, size=200),
+        train_sizes=[0.1, 0.3, 1.0],
+        scoring="neg_mean_squared_error",
+    )
+    reading = read_learning_curve(sizes, -train, -cv, target=0.15)
+    assert (reading.diagnosis, reading.more_data_helps) == ("memorises", None)
+
+
+def test_the_report_gives_the_evidence_and_keeps_helping_apart_from_reaching():
     assert str(read_learning_curve(*curve(7, 13 * (400 / SIZES) ** 0.5), target=3)) == (
         "Diagnosis: both high bias and high variance\n"
         "At 400 rows: J_train 7.0, J_cv 13.0 (standard error 0.1), target 3.00\n"
+        "Fall of J_cv for 4 times the rows, so far: 50% (steep if over 20%)\n"
+        "Gap, as a share of J_cv: 46% (wide if over 20%)\n"
         "At 1,600 rows, will J_cv\n"
-        "  fall by 10% or more?  yes (J_cv is still falling, and has room to fall further)\n"
+        "  fall by 10% or more?  yes (the fall is steep and the gap is wide)\n"
         "  meet the target?      no\n"
         "Next: Try better features or another kind of model, then a penalty to close the gap.\n"
         "  More training rows should help, but not by enough."
     )
-
-
-def test_a_no_on_a_curve_that_was_steep_gives_its_reason_and_no_rival_forecast():
-    reading = read_learning_curve(*curve(10 - 100 / SIZES, [16, 13, 11.2, 10.2]), target=5)
-    assert reading.fall_by_slope[0] > 0.18
-    assert "no (the curves have nearly met" in str(reading)
-    assert str(reading).count("%") == 1  # the question's own
 
 
 def test_a_training_error_of_zero_is_no_evidence_against_a_missing_feature():
@@ -128,13 +150,6 @@ def test_a_kernel_that_has_hardly_begun_to_learn_a_checkerboard_gets_no_false_no
 def test_level_curves_get_a_no_unless_they_count_mistakes_and_are_near_guessing(level, helps):
     errors = np.full((4, 5), level)  # 0.441 of 50 rows is no whole number, so it is no error rate
     assert read_learning_curve(SIZES, errors, errors, target=0.1).more_data_helps is helps
-
-
-@pytest.mark.parametrize(
-    ("cv", "helps"), [([12.9, 11.6, 11.1, 11], False), ([12.9, 12.6, 12, 11], None)]
-)
-def test_the_same_fall_gets_a_no_only_if_it_is_slowing(cv, helps):
-    assert read_learning_curve(*curve(10, cv), target=5).more_data_helps is helps
 
 
 @settings(derandomize=True, max_examples=15, deadline=None)
