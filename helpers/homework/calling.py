@@ -2,6 +2,7 @@
 
 import __future__
 
+import ast
 import copy
 import dis
 import inspect
@@ -35,15 +36,21 @@ class Outcome:
     changed: int | None = None  # the position of the first argument that it changed
     attempted: bool = True  # False if it raised NotImplementedError, as a template's functions do
     printed: str = ""  # with its warnings
+    is_tuple: bool = False  # JSON makes a list of it
 
 
 @dataclass(frozen=True)
 class Uses:
-    """The student's other `functions` and the `imports` that one needs, and what it `ignores`."""
+    """What a function needs from the notebook around it, and the arguments that it `ignores`."""
 
     functions: list[str] = field(default_factory=list)
     imports: list[str] = field(default_factory=list)
     ignores: list[str] = field(default_factory=list)
+    variables: list[str] = field(default_factory=list)  # that hold data or a model
+
+
+class Unusable(Exception):
+    """A probe cannot use what the function returned. The text says why, in a sentence."""
 
 
 class _NotData(Exception):
@@ -61,8 +68,8 @@ class _Opening(io.StringIO):
 def plain(value: Any) -> Any:
     """Return `value` as None, numbers, strings, lists and dicts, whichever library made it."""
     if isinstance(value, np.ndarray | np.generic):
-        if value.dtype.kind in "biuf":
-            return value.tolist()
+        if value.dtype.kind in "biuf":  # `tolist` alone would leave a long double as it is
+            return (value.astype(float) if value.dtype.kind == "f" else value).tolist()
         value = value.tolist()
     if value is None or isinstance(value, bool | int | str):
         return value
@@ -79,6 +86,18 @@ def plain(value: Any) -> Any:
         named = len(labels) > 0 and all(isinstance(label, str) for label in labels)
         return plain(value.to_dict() if named else value.to_numpy())
     raise _NotData(type(value).__name__)
+
+
+def definition_of(function: Callable[..., Any]) -> ast.FunctionDef | None:
+    """Return the `def` of `function`, without its docstring, if its source can be found."""
+    try:
+        tree = ast.parse(source_of(function)).body[0]
+    except (OSError, TypeError, SyntaxError):
+        return None
+    if not isinstance(tree, ast.FunctionDef):
+        return None
+    tree.body = tree.body[ast.get_docstring(tree) is not None :] or [ast.Pass()]
+    return tree
 
 
 def source_of(probe: Callable[..., Any] | None) -> str:
@@ -102,7 +121,6 @@ def call_on(
 ) -> Iterator[Outcome]:
     """Call `function` on a copy of each case, through the source `probe` if there is one."""
     caller = partial(from_source(probe), function) if probe else function
-    home = getattr(inspect.unwrap(function), "__globals__", None)
     for arguments in cases:
         printed = _Opening()
         # nbgrader gives no marks to a cell that writes to stderr, so a warning must stop here.
@@ -112,28 +130,37 @@ def call_on(
             warnings.catch_warnings(action="default"),
         ):
             warnings.showwarning = lambda text, kind, *_: print(f"{kind.__name__}: {text}")
-            fields = _call(caller, arguments, home)
+            fields = _call(caller, arguments, function)
         yield Outcome(**fields, printed=printed.getvalue())
 
 
-def _call(function: Callable[..., Any], arguments: tuple[Any, ...], home: object) -> dict[str, Any]:
+def _call(
+    caller: Callable[..., Any], arguments: tuple[Any, ...], function: Callable[..., Any]
+) -> dict[str, Any]:
     given = copy.deepcopy(arguments)
     try:
-        value = plain(function(*given))
-    except NotImplementedError:
-        return {"attempted": False}
+        value = plain(returned := caller(*given))
+    except NotImplementedError as error:
+        is_begun = (definition := definition_of(function)) and len(definition.body) > 1
+        return {"attempted": False, "line": own_line(error, function) if is_begun else ""}
     except _NotData as kind:
         return {"unusable": str(kind)}
     except (Exception, SystemExit) as error:
-        lines = [
-            linecache.getline(frame.f_code.co_filename, number).strip()
-            for frame, number in traceback.walk_tb(error.__traceback__)
-            if frame.f_globals is home
-        ]
         text = f"{type(error).__name__}: {error}".removesuffix(": ")
-        return {"error": text[:300], "line": lines[-1][:300] if lines else ""}
+        return {"error": text[:300], "line": own_line(error, function)}
     changed = (i for i, pair in enumerate(zip(arguments, given, strict=True)) if _differ(*pair))
-    return {"value": value, "changed": next(changed, None)}
+    return {"value": value, "changed": next(changed, None), "is_tuple": type(returned) is tuple}
+
+
+def own_line(error: BaseException, function: Callable[..., Any]) -> str:
+    """Return the last line that ran before `error` in the notebook that defines `function`."""
+    home = getattr(inspect.unwrap(function), "__globals__", None)
+    lines = [
+        linecache.getline(frame.f_code.co_filename, number or frame.f_code.co_firstlineno)
+        for frame, number in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals is home
+    ]
+    return lines[-1].strip()[:300] if lines else ""
 
 
 def _differ(before: Any, after: Any) -> bool:
@@ -150,7 +177,7 @@ def uses(function: Callable[..., Any]) -> Uses:
     if not isinstance(function, FunctionType):
         return Uses()
     home, imports, functions = function.__globals__, set(), {function.__name__: function}
-    waiting = [function]
+    waiting, variables = [function], set()
     while waiting:
         module = ""
         for step in _instructions(waiting.pop().__code__):
@@ -168,10 +195,12 @@ def uses(function: Callable[..., Any]) -> Uses:
                 is_scipys = isinstance(value, np.ufunc) and value not in _NUMPYS_OWN
                 origin = "scipy.special" if is_scipys else str(getattr(value, "__module__", ""))
                 imports.add(f"{origin.partition('._')[0]}.{step.argval}")
+            elif isinstance(value, Real | list | dict | set) or {"shape", "fit"} & {*dir(value)}:
+                variables.add(step.argval)
     code = function.__code__
     read = {name for step in _instructions(code) for name in step.argrepr.split(", ")}
     ignores = [name for name in code.co_varnames[: code.co_argcount] if name not in read]
-    return Uses(list(functions)[1:], sorted(imports), ignores)
+    return Uses(list(functions)[1:], sorted(imports), ignores, sorted(variables))
 
 
 def _instructions(code: CodeType) -> Iterator[dis.Instruction]:

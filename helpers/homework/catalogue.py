@@ -1,8 +1,10 @@
 """Find an exercise by name: beside the notebook, or in the course's ``notebooks/exercises``."""
 
 import json
+import re
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from helpers.homework.model import Exercise, read_exercises
 from helpers.homework.recorded import RECORDING_FORMAT, RecordedKey
@@ -25,13 +27,23 @@ def course_exercise(name: str) -> Exercise:
 
 def answer_key(name: str, seed: int) -> AnswerKey:
     """Return what `check` judges `name` by. An instructor's own exercise comes first."""
-    for path in sorted(Path.cwd().glob(f"[!.]*{RECORDING_SUFFIX}")):
-        recording = json.loads(path.read_bytes())
-        if recording["format"] != RECORDING_FORMAT:
-            raise ValueError(f"{path.name} is from a newer version of the course. Update yours.")
-        if name in recording["exercises"]:
-            return RecordedKey(name, recording["exercises"][name])
+    for exercises in recordings().values():
+        if exercises and name in exercises:
+            return RecordedKey(name, exercises[name])
     return AnswerKey(own, seed) if (own := _defined_in(Path.cwd(), name)) else _key(name, seed)
+
+
+def recordings() -> dict[str, dict[str, Any] | None]:
+    """Return the exercises in each recording beside the notebook: None, if it cannot be read."""
+    found = {}
+    for path in sorted(Path.cwd().glob(f"[!.]*{RECORDING_SUFFIX}")):
+        try:
+            recording = json.loads(path.read_bytes())
+            is_known = recording["format"] == RECORDING_FORMAT
+            found[path.name] = recording["exercises"] if is_known else None
+        except (ValueError, LookupError, TypeError):
+            found[path.name] = None
+    return found
 
 
 @cache
@@ -40,11 +52,14 @@ def _key(name: str, seed: int) -> AnswerKey:
 
 
 def _defined_in(folder: Path, name: str) -> Exercise | None:
-    for path in sorted(folder.glob("*.py")):
-        # Only an exercise file that defines the name is run.
-        source = b"\n" + path.read_bytes()
-        if f"\ndef {name}(".encode() in source and b"\nEXERCISES" in source:
-            for exercise in _exercises_in(path, source):
+    sources = {path: b"\n" + path.read_bytes() for path in sorted(folder.glob("*.py"))}
+    homes = [path for path, source in sources.items() if f"\ndef {name}(".encode() in source]
+    # Running a file is slow, so it must be an exercise file that has the name or may import it.
+    words = "|".join(map(re.escape, [name, *(path.stem for path in homes)]))
+    mention = re.compile(rf"(?<!\w)({words})(?!\w)".encode())
+    for path in [*homes, *(path for path in sources if mention.search(sources[path]))]:
+        if b"\nEXERCISES" in sources[path]:
+            for exercise in _exercises_in(path, sources[path]):
                 if exercise.name == name:
                     return exercise
     return None

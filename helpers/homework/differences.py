@@ -53,7 +53,7 @@ def _between_parts(pairs: Pairs, lengths: Sequence[dict[str, float]], tolerance:
     right = ", ".join(names[key] for key in keys if key not in wrong)
     detail = difference([(a[wrong[0]], b[wrong[0]]) for a, b in pairs], lengths, tolerance)
     if not right and len(wrong) > 1 and not detail:  # the fault need not lie in the first part
-        return tr("No part of your answer is right on every input.")
+        return ""
     opening = tr("Part {parts} of your answer is always right.", parts=right) if right else ""
     return f"{opening} {tr('Look at part {part}.', part=names[wrong[0]])} {detail}".strip()
 

@@ -7,6 +7,9 @@ from unittest import mock
 import numpy as np
 from numpy.typing import ArrayLike
 
+from helpers.homework.forms import show_answer
+from helpers.language import tr
+
 Drawing = dict[str, Any]
 
 
@@ -17,7 +20,8 @@ def drawn_by(draw: Callable[..., Any]) -> Drawing:
     before = set(plt.get_fignums())
     try:
         ax = plt.subplots()[1]
-        with mock.patch.object(plt, "show"):
+        # A kernel's `show` closes the figure. Under any name, it calls that of the backend.
+        with mock.patch.object(plt._get_backend_mod(), "show"):
             draw(ax)
     finally:
         for number in set(plt.get_fignums()) - before:
@@ -59,3 +63,31 @@ def labels_of(drawing: Drawing, x: ArrayLike, y: ArrayLike) -> list[str]:
         if np.shape(series["xy"]) == wanted.shape
         and any(np.allclose(series["xy"], points) for points in (wanted, wanted[::-1]))
     ]
+
+
+def panels_of(value: Any) -> list[Drawing]:
+    """Return the drawings that `value` consists of: none, if it is other data."""
+    panels = value if isinstance(value, list | tuple) else [value]
+    return [each for each in panels if isinstance(each, dict) and "series" in each]
+
+
+def points_of(value: Any) -> list[list[Any]]:
+    """Return the points of each series in each drawing."""
+    return [sorted(series["xy"] for series in panel["series"]) for panel in panels_of(value)]
+
+
+def describe(drawing: Drawing) -> list[str]:
+    """Return what `drawing` shows, with a line of text for each series and each axis."""
+    lines = []
+    for series in drawing["series"]:
+        points = show_answer([tuple(point) for point in series["xy"]])[1:].removesuffix("]")
+        label = tr("no label") if series["label"][:1] in ("_", "") else repr(series["label"])
+        lines.append(f"{label}: {points}")
+    for axis in "xy":
+        low, high = (f"{limit:.3g}" for limit in drawing[f"{axis}lim"])
+        label = repr(drawing[f"{axis}label"]) if drawing[f"{axis}label"] else tr("no label")
+        scale = {"log": tr("logarithmic"), "linear": tr("linear")}.get(drawing[f"{axis}scale"], "?")
+        parts = {"axis": axis, "label": label, "scale": scale, "low": low, "high": high}
+        lines.append(tr("{axis} axis: {label}, {scale}, from {low} to {high}", **parts))
+    names = ", ".join(map(repr, drawing["legend"]))
+    return [*lines, tr("legend: {names}", names=names) if names else tr("no legend")]

@@ -14,17 +14,20 @@ class WrongForm(Exception):
     """A value cannot be read as an answer. The text says why, in a sentence."""
 
 
-def conform(value: Any, expected: Any) -> Any:
+def conform(value: Any, expected: Any, part: str = "") -> Any:
     """Return the plain `value` in the form of `expected`, or raise `WrongForm`."""
+    given = value
     if isinstance(value, dict) and not isinstance(expected, dict):
         value = list(value.values())  # a Series with named entries arrives as a dict
+    elif isinstance(value, tuple):
+        value = list(value)
     match expected, value:
         case str(), str():
             return value
         case dict(), dict() if value.keys() == expected.keys():
-            return {key: conform(value[key], part) for key, part in expected.items()}
+            return {key: conform(value[key], each, repr(key)) for key, each in expected.items()}
         case tuple(), list() if len(value) == len(expected):
-            return tuple(conform(*pair) for pair in zip(value, expected, strict=True))
+            return tuple(conform(value[i], each, str(i + 1)) for i, each in enumerate(expected))
         case set(), list() if all(isinstance(item, str | int | float) for item in value):
             if any(isinstance(item, bool) for item in value):
                 raise WrongForm(
@@ -33,18 +36,17 @@ def conform(value: Any, expected: Any) -> Any:
             if len(set(value)) < len(value):
                 raise WrongForm(tr("It returned a collection that holds the same item twice."))
             return set(value)
-        case ((str() | dict() | tuple() | set()), _):
-            pass
         case list([str(), *_]), list() if all(isinstance(item, str) for item in value):
             return value
+        case ((str() | dict() | tuple() | set() | list([str(), *_])), _):
+            pass
         case _ if _shape(value) == np.shape(expected):
             return np.asarray(value, dtype=float)
+    forms = {"yours": _describe(given), "right": _describe(expected)}
     raise WrongForm(
-        tr(
-            "It returned {yours} where {right} was expected.",
-            yours=_describe(value),
-            right=_describe(expected),
-        )
+        tr("Part {part} of your answer is {yours} where {right} was expected.", part=part, **forms)
+        if part
+        else tr("It returned {yours} where {right} was expected.", **forms)
     )
 
 
@@ -64,6 +66,9 @@ def agree(answer: Any, expected: Any, tolerance: float) -> bool:
 
 def show_argument(value: Any) -> str:
     """Return an argument as code that a student can paste."""
+    if isinstance(value, list | tuple):
+        items = ", ".join(map(show_argument, value))
+        return f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
     if not isinstance(value, np.ndarray):
         return repr(plain(value))
     kind = f", dtype={value.dtype}" if value.size == 0 and value.dtype != float else ""

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from helpers.homework.calling import uses
-from helpers.homework.catalogue import NoSuchExercise, answer_key, course_exercise
-from helpers.homework.verdicts import CHECK_SEED, Verdict
-from helpers.language import tr
+from helpers.homework.calling import Outcome, call_on, own_line, uses
+from helpers.homework.catalogue import NoSuchExercise, answer_key, course_exercise, recordings
+from helpers.homework.repairs import repair
+from helpers.homework.verdicts import CHECK_SEED, WIDTH, AnswerKey, Verdict
+from helpers.language import tr, wrap
 
 # Another seed, so that a table of the answers that `check` shows earns nothing from `require`.
 REQUIRE_SEED = 1
@@ -22,7 +23,20 @@ def check(function: Callable[..., Any]) -> None:
     function : callable
         The function itself, as in ``check(triage)``. Its name says which exercise it answers.
     """
-    print(_verdict(function, CHECK_SEED).message)
+    verdict = _verdict(function, CHECK_SEED)
+    print(verdict.message)
+    if not verdict.is_explained and (
+        change := repair(function, answer_key(function.__name__, CHECK_SEED))
+    ):
+        print(tr("One small change, from - to +, makes it right on all these inputs:"))
+        print(*change, sep="\n")
+    for name in (name for name, exercises in recordings().items() if exercises is None):
+        text = tr(
+            "{name} is damaged, or from a newer version of the course, so its exercises were not "
+            "used. Download it again, or update the course.",
+            name=name,
+        )
+        print(wrap(text, WIDTH))
 
 
 def require(function: Callable[..., Any]) -> None:
@@ -64,9 +78,32 @@ def _home(function: Callable[..., Any]) -> dict[str, Any]:
     return inspect.unwrap(function).__globals__
 
 
+class Interrupted(KeyboardInterrupt):
+    """Stops the notebook as any interrupt does."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]  # IPython shows this in place of the traceback
+
+
+def _outcomes(key: AnswerKey, function: Callable[..., Any]) -> list[Outcome]:
+    outcomes = []
+    try:
+        for outcome in call_on(function, key.cases, key.probe):
+            outcomes.append(outcome)
+    except KeyboardInterrupt as stop:
+        lines = [
+            tr("{name}: stopped. Does a loop never end on this input?", name=key.exercise.name)
+        ]
+        lines += key.show_input(len(outcomes))
+        if line := own_line(stop, function):
+            lines += [tr("It was at this line:"), f"    {line}"]
+        raise Interrupted("\n".join(lines)) from None
+    return outcomes
+
+
 def _is_right(function: Callable[..., Any]) -> bool:
     key = answer_key(function.__name__, CHECK_SEED)
-    return all(map(key.is_right, range(len(key.cases)), key.outcomes(function)))
+    return all(map(key.is_right, range(len(key.cases)), _outcomes(key, function)))
 
 
 def _verdict(function: Callable[..., Any], seed: int) -> Verdict:
@@ -86,7 +123,7 @@ def _verdict(function: Callable[..., Any], seed: int) -> Verdict:
                 name=name,
             ),
         )
-    outcomes, needs = key.outcomes(function), uses(function)
+    outcomes, needs = _outcomes(key, function), uses(function)
     if (verdict := key.judge(outcomes, needs)).passed:
         return verdict
     failing = []

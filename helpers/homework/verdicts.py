@@ -3,18 +3,20 @@
 import inspect
 import re
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from helpers.homework.calling import Outcome, Uses, call_on, source_of
+from helpers.homework.calling import Outcome, Unusable, Uses, call_on, source_of
 from helpers.homework.differences import difference
+from helpers.homework.drawings import describe, panels_of, points_of
 from helpers.homework.forms import WrongForm, agree, conform, show_answer, show_argument
 from helpers.homework.model import Arguments, Exercise
-from helpers.language import CHINESE, later, tr, wrap
+from helpers.language import later, tr, wrap
 
 CHECK_SEED = 0
 WIDTH = 78  # JupyterLab breaks a longer line in the middle of a word
@@ -33,6 +35,7 @@ class Verdict:
     attempted: bool = True
     share_right: float = 0.0
     fails_only_edges: bool = False
+    is_explained: bool = True  # False if it is wrong in a way that no known mistake is
 
 
 class AnswerKey:
@@ -61,42 +64,53 @@ class AnswerKey:
         """Judge one outcome a case. `failing` names the wrong exercises that the answer calls."""
         name = self.exercise.name
         if not failing and not any(outcome.attempted for outcome in outcomes):
-            return Verdict(False, tr(BLANK, name=name), attempted=False)
+            lines = [tr(BLANK, name=name)]
+            if outcomes[0].line:
+                lines += [tr("It stops at this line. Delete it, and `return` your answer:")]
+                lines += [f"    {outcomes[0].line}"]
+            return Verdict(False, "\n".join(lines), attempted=False)
         wrong = [i for i in range(len(self.cases)) if not self.is_right(i, outcomes[i])]
         if not wrong:
             return Verdict(True, tr(RIGHT, name=name, count=len(self.cases)), share_right=1)
-        shown = min(wrong, key=self._bulk)
-        edges = dict.fromkeys(filter(None, (self.edges[index] for index in wrong)))
+        shown = min(wrong, key=self.bulk)
         # The task's example may well show an edge, so it does not count as an ordinary input.
-        ordinary = (i for i in wrong if self.cases[i] is not self.exercise.example)
-        only_edges = bool(edges) and all(self.edges[index] for index in ordinary)
+        edges = {self.edges[i] for i in wrong if self.cases[i] is not self.exercise.example}
+        only_edges = bool(edges) and "" not in edges
         hint = self._hint(outcomes)
-        cause = hint or self._fault(shown, outcomes) or self._pattern(outcomes)
-        if failing:
-            cause = tr(
-                "It calls `{name}`, which is not right yet. Mend that first.", name=failing[0]
-            )
-        sentences = [cause]
-        if uses and uses.ignores and not failing:
+        sentences = [hint or self._fault(shown, outcomes)]
+        if uses and uses.ignores:
             sentences.append(tr("It never uses its argument `{name}`.", name=uses.ignores[0]))
-        if only_edges and not (hint and len(edges) > 1):  # some of several are beside the point
-            names = tr(", and when ").join(map(tr, edges))
-            sentences.append(tr("It fails only when {edges}.", edges=names))
+        if uses and (names := [each for each in uses.variables if not each.isupper()]):
+            sentences.append(
+                tr("It takes `{name}` from the notebook, not from its arguments.", name=names[0])
+            )
+        if not any(sentences):
+            sentences.append(self._pattern(outcomes))
+        # An edge is the cause only if it alone parts the inputs that fail from those that pass.
+        if only_edges and wrong == [i for i, e in enumerate(self.edges) if e == self.edges[shown]]:
+            edge = tr(self.edges[shown])
+            sentences.append(tr("Of the inputs tried, it fails only when {edge}.", edge=edge))
+        if failing:
+            sentences = [
+                tr("It calls `{name}`, which is not right yet. Mend that first.", name=failing[0])
+            ]
         reason = " ".join(filter(None, sentences)) or tr("It returned a wrong answer.")
         right = len(self.cases) - len(wrong)
         tally = tr("It is right on {right} of {count} inputs.", right=right, count=len(self.cases))
         lines = [
             wrap(tr(NOT_YET, name=name, reason=reason), WIDTH),
             wrap(f"{tally} {self._introduce(shown)}", WIDTH),
-            *self._example(shown, outcomes[shown]),
+            *self.show_input(shown),
+            *self._show_outcome(shown, outcomes[shown]),
         ]
-        return Verdict(False, "\n".join(lines), reason, True, right / len(self.cases), only_edges)
+        message, share = "\n".join(lines), right / len(self.cases)
+        return Verdict(False, message, reason, True, share, only_edges, bool(hint or failing))
 
     def is_right(self, index: int, outcome: Outcome) -> bool:
         """Tell whether `outcome` is right for the case at `index`."""
         if outcome.value is None or outcome.changed is not None:
             return False
-        if self.exercise.rules and self._broken_rule(index, outcome.value):
+        if any(self._broken_rules(index, outcome.value)):
             return False
         if self.exercise.rules and self.exercise.essence is None:
             return True
@@ -107,15 +121,15 @@ class AnswerKey:
             return value
         return conform(value, self.expected[index])
 
-    def _broken_rule(self, index: int, value: Any) -> str:
+    def _broken_rules(self, index: int, value: Any) -> Iterator[str]:
         for rule, holds in self.exercise.rules.items():
             try:
                 with np.errstate(all="ignore"):
-                    if not holds(self._read(index, value), *self.cases[index]):
-                        return rule
+                    is_kept = bool(holds(self._read(index, value), *self.cases[index]))
             except (WrongForm, LookupError, TypeError, ValueError, ArithmeticError):
-                return rule  # too strange an answer for the rule even to be applied
-        return ""
+                is_kept = False  # too strange an answer for the rule even to be applied
+            if not is_kept:
+                yield rule
 
     def _equivalent(self, index: int, value: Any, other: Any) -> bool:
         try:
@@ -128,9 +142,16 @@ class AnswerKey:
             return agree(answer, other, self.exercise.tolerance)
 
     def _hint(self, outcomes: Sequence[Outcome]) -> str:
-        """Return the hint of the known mistake that behaves like the answer on every input."""
+        """Return the hint of the known mistake that behaves like the answer."""
         for hint, known in self.mistakes:
             if all(map(self._behave_alike, range(len(known)), outcomes, known)):
+                return tr(hint)
+        # Two ways to write one mistake may part at an edge. Then its wrong values must identify it.
+        ordinary = [i for i, edge in enumerate(self.edges) if not edge]
+        for hint, known in self.mistakes:
+            if all(self._behave_alike(i, outcomes[i], known[i]) for i in ordinary) and any(
+                known[i].value is not None and not self.is_right(i, known[i]) for i in ordinary[1:]
+            ):
                 return tr(hint)
         return ""
 
@@ -138,6 +159,11 @@ class AnswerKey:
         if ours.value is None or known.value is None or ours.changed != known.changed:
             kinds = [(o.value, o.changed, o.unusable, o.error.split(":")[0]) for o in (ours, known)]
             return kinds[0] == kinds[1] and ours.attempted == known.attempted
+        if panels_of(self.expected[index]):  # wording is free, so go by the points and rules
+            seen = [
+                ([*self._broken_rules(index, o.value)], points_of(o.value)) for o in (ours, known)
+            ]
+            return seen[0] == seen[1]
         try:
             return self._equivalent(index, ours.value, conform(known.value, self.expected[index]))
         except WrongForm:
@@ -148,6 +174,13 @@ class AnswerKey:
         outcome = outcomes[index]
         if not outcome.attempted:
             return tr("It reached a `raise NotImplementedError()`, its own or another function's.")
+        if outcome.error.startswith(f"{Unusable.__name__}: "):
+            return tr(outcome.error.partition(": ")[2])
+        if "truth value of an array" in outcome.error:
+            return tr(
+                "It uses a whole array as one True or False. For arrays, write (a == b) & (c == d) "
+                "with these brackets, and use np.maximum, np.where or np.any, not max or `if`."
+            )
         if outcome.error:
             return tr("It raised {error}.", error=outcome.error.rstrip(".。"))
         if outcome.unusable:
@@ -158,13 +191,15 @@ class AnswerKey:
         if outcome.changed is not None:
             argument = self.exercise.parameters[outcome.changed]
             return tr("It changed its argument `{argument}`. Use a copy.", argument=argument)
+        if not all(panel["series"] for panel in panels_of(outcome.value)):
+            return tr("It left the given axes with no line or point. Draw on them, with `plot`.")
         if all(each.value is None and not each.error for each in outcomes):
             return tr("It returns None on every input, as `print`, `.sort()` or no `return` would.")
         try:
-            self._read(index, outcome.value)
+            self._read(index, _as_returned(outcome))
         except WrongForm as form:
             return str(form)
-        rule = self._broken_rule(index, outcome.value)
+        rule = next(self._broken_rules(index, outcome.value), "")
         return tr("It breaks this rule: {rule}", rule=tr(rule)) if rule else ""
 
     def _pattern(self, outcomes: Sequence[Outcome]) -> str:
@@ -179,7 +214,7 @@ class AnswerKey:
             lengths.append(_sizes(self.exercise.parameters, self.cases[index]))
         return difference(pairs, lengths, self.exercise.tolerance)
 
-    def _bulk(self, index: int) -> tuple[bool, int]:
+    def bulk(self, index: int) -> tuple[bool, int]:
         """Rank inputs by the work of following them by hand, with the task's example first."""
         text = "".join(map(show_argument, self.cases[index]))
         decimals = len(re.findall(r"\.\d*[1-9]", text))
@@ -189,24 +224,26 @@ class AnswerKey:
         how = f"{tr(inspect.getdoc(self.exercise.probe) or '')} " if self.exercise.probe else ""
         if self.cases[index] is self.exercise.example:
             return how + tr("It fails on the task's example:")
-        if self.edges[index]:
-            return how + tr("It fails on this one, where {edge}:", edge=tr(self.edges[index]))
         return how + tr("It fails on this one:")
 
-    def _example(self, index: int, outcome: Outcome) -> list[str]:
+    def show_input(self, index: int) -> list[str]:
+        """Return the case at `index` as lines of code."""
         named = zip(self.exercise.parameters, self.cases[index], strict=False)
-        lines = [_wrap_code(f"    {name} = {show_argument(value)}") for name, value in named]
-        if not (self.exercise.probe and self.exercise.rules):
+        return [_wrap_code(f"    {name} = {show_argument(value)}") for name, value in named]
+
+    def _show_outcome(self, index: int, outcome: Outcome) -> list[str]:
+        expected, yours = self.expected[index], _as_returned(outcome)
+        if panels_of(expected):
+            lines = _show_drawing(tr("One right drawing shows:"), expected)
+            lines += _show_drawing(tr("Yours shows:"), yours)
+        else:
             is_open = self.exercise.essence or self.exercise.rules
             label = tr("one right answer") if is_open else tr("expected")
-            lines.append(_wrap_code(f"{label}: {show_answer(self.expected[index])}"))
-            if (yours := outcome.value) is not None:
-                try:
+            lines = [_wrap_code(f"{label}: {show_answer(expected)}")]
+            if yours is not None:
+                with suppress(WrongForm):
                     yours = self._read(index, yours)  # puts sets and dicts in the expected order
-                except WrongForm:
-                    yours = outcome.value
-                space = "\u3000" if re.search(f"[{CHINESE}]", label) else " "
-                label = tr("yours").rjust(len(label), space)
+                label = tr("yours").rjust(len(label), " " if label.isascii() else "\u3000")
                 lines.append(_wrap_code(f"{label}: {show_answer(yours)}"))
         if outcome.line:
             lines += [tr("The error came from this line:"), f"    {outcome.line}"]
@@ -216,6 +253,19 @@ class AnswerKey:
                 textwrap.indent(outcome.printed.rstrip(), "    "),
             ]
         return lines
+
+
+def _as_returned(outcome: Outcome) -> Any:
+    is_tuple = outcome.is_tuple and isinstance(outcome.value, list)
+    return tuple(outcome.value) if is_tuple else outcome.value
+
+
+def _show_drawing(heading: str, value: Any) -> list[str]:
+    lines = []
+    for number, panel in enumerate(panels := panels_of(value), 1):
+        lines += [f"  {tr('panel {number}', number=number)}"] * (len(panels) > 1)
+        lines += [_wrap_code(f"    {line}") for line in describe(panel)]
+    return [heading, *lines] if lines else []
 
 
 def _sizes(parameters: list[str], arguments: Arguments) -> dict[str, float]:
@@ -234,7 +284,9 @@ def _sizes(parameters: list[str], arguments: Arguments) -> dict[str, float]:
 def _wrap_code(text: str) -> str:
     """Break a long line only after a comma outside a string, so that it can still be pasted."""
     lines = [""]
-    for piece in re.findall(r"""(?:'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[^,])+,?""", text):
+    for piece in re.findall(
+        r"""(?:'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\([^()]{,24}\)|[^,])+,?""", text
+    ):
         if lines[-1] and len(lines[-1] + piece) > WIDTH:
             lines.append(" " * 7)
         lines[-1] += piece

@@ -100,10 +100,9 @@ def scaled_powers(degree: int) -> Pipeline:
 
 def _fit_and_predict(function: Callable[..., Any], degree: int, X: Any, y: Any, X_new: Any) -> Any:
     """We fit scaled_powers(degree) to X and y, and compare its predictions for X_new."""
-    model = function(degree)
-    if hasattr(model, "n_features_in_"):
-        raise ValueError("the pipeline is already fitted. Return it without calling `fit`")
-    return model.fit(X, y).predict(X_new)
+    from helpers.homework.pipelines import usable
+
+    return usable(function(degree), must_be_unfitted=True).fit(X, y).predict(X_new)
 
 
 def _small_table(rng: Generator, size: int) -> Arguments:
@@ -221,7 +220,7 @@ BEST_DEGREE_ON = Exercise(
     lesson="02",
     edges={
         "the degrees are not 1, 2, 3 and so on": lambda rng, size: (
-            [2, 4],
+            [4, 3],
             *_split_curve(rng, size)[:-1],
         ),
         "there is one model": ([1], _X, _SQUARES, np.array([0, 3]), np.array([1, 2])),
@@ -371,6 +370,16 @@ FOLD_MSES = Exercise(
             _on_each_fold(lambda model, X, y, held: _error(model, X, y, ~held, ~held)),
         ),
         Mistake(
+            "A model's `score` is R², not the mean squared error.",
+            _on_each_fold(
+                lambda model, X, y, held: model.fit(X[~held], y[~held]).score(X[held], y[held])
+            ),
+        ),
+        Mistake(
+            "You cut the rows into folds of your own. Take each row's fold from `folds`.",
+            lambda model, X, y, folds: fold_mses(model, X, y, np.sort(folds)),
+        ),
+        Mistake(
             "You returned the mean over the folds. Return one error for each fold.",
             lambda *arguments: np.mean(fold_mses(*arguments)),
         ),
@@ -437,6 +446,12 @@ FINAL_TEST_MSE = Exercise(
             "You fit on the validation rows alone. A second `fit` forgets the first, so join "
             "the rows and fit once.",
             lambda model, X, y, train, cv, test: _error(model, X, y, cv, test),
+        ),
+        Mistake(
+            "A model's `score` is R², not the mean squared error.",
+            lambda model, X, y, train, cv, test: model.fit(
+                X[np.r_[train, cv]], y[np.r_[train, cv]]
+            ).score(X[test], y[test]),
         ),
         Mistake(
             "On arrays, `train + cv` adds the numbers. To join them, use np.concatenate.",

@@ -13,6 +13,7 @@ from sklearn.linear_model import Ridge
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer, PolynomialFeatures, StandardScaler
 
+from _labels import are_swapped
 from _linear import ridge
 from helpers.homework.drawings import Drawing, labels_of
 from helpers.homework.model import Arguments, Exercise, Mistake
@@ -120,6 +121,7 @@ SLIPS: dict[str, dict[str, Any]] = {
         "score": lambda miss, y: np.sqrt(np.mean(miss**2))
     },
     "You sum the squared misses. J is their mean.": {"score": lambda miss, y: np.sum(miss**2)},
+    "You take absolute errors. Square them.": {"score": lambda miss, y: np.mean(abs(miss))},
     "You sum over the folds. Take their mean.": {"combine": np.sum},
     "Only the first fold counts in your result. Take the mean over all the folds.": {
         "combine": lambda errors, axis: errors[0]
@@ -156,6 +158,11 @@ def _r2(miss: ndarray, y: ndarray) -> float:
     return 1 - np.mean(miss**2) / y.var() if y.var() else float(np.allclose(miss, 0))
 
 
+def _pooled(model: Any, X: ndarray, y: ndarray, folds: Folds) -> ndarray:
+    counts = np.array([[len(rows) for rows in fold] for fold in folds])
+    return np.average(_errors(X, y, folds, combine=_keep).T, axis=0, weights=counts)
+
+
 TRAIN_AND_CV_ERRORS = Exercise(
     train_and_cv_errors,
     _folded_table,
@@ -165,6 +172,11 @@ TRAIN_AND_CV_ERRORS = Exercise(
     edges={"the folds differ in size": _UNEQUAL, "there is only one fold": (_X, _Y, _FOLDS[:1])},
     mistakes=[
         *_mistakes(lambda errors, *given: errors(*given)),
+        Mistake(
+            "You pool the rows of all the folds, so a larger fold counts more. "
+            "Find each fold's error, then take their mean.",
+            _pooled,
+        ),
         Mistake(
             "Your J_train is measured on all the rows. Use only the training rows of the fold.",
             lambda model, *given: _errors(*given, rows=lambda t, cv, n: (t, np.append(t, cv), cv)),
@@ -281,13 +293,9 @@ def _named(drawing: Drawing, x: ndarray, errors: ndarray) -> set[str]:
     return set(labels_of(drawing, x, errors)) & set(drawing["legend"])
 
 
-def _says_training(labels: set[str]) -> bool:
-    return any(word in label.lower() for label in labels for word in ("train", "训练"))
-
-
 def _tells_the_curves_apart(drawing: Drawing, x: Any, J_train: Any, J_cv: Any, *_: Any) -> bool:
     train, cv = _named(drawing, x, J_train), _named(drawing, x, J_cv)
-    is_swapped = _says_training(cv) and not _says_training(train)
+    is_swapped = are_swapped(training=" ".join(train), validation=" ".join(cv))
     return bool(train and cv) and train != cv and not is_swapped
 
 
@@ -445,7 +453,9 @@ def log_age_model(degree: int, lam: float) -> Pipeline:
 
 def _fit_and_predict(function: Any, degree: int, lam: float, X: Any, y: Any, X_new: Any) -> Any:
     """We fit your model to X and y, and compare its predictions for X_new."""
-    return function(degree, lam).fit(X, y).predict(X_new)
+    from helpers.homework.pipelines import usable
+
+    return usable(function(degree, lam)).fit(X, y).predict(X_new)
 
 
 def _samples(rng: Generator, size: int) -> Arguments:

@@ -14,6 +14,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline, make_pipeline
 
+from _labels import are_swapped
 from helpers.homework.drawings import Drawing, labels_of
 from helpers.homework.model import Arguments, Exercise, Mistake
 from helpers.logistic import penalty_setting
@@ -206,7 +207,9 @@ def make_filter(tokenise: Tokenise, C: float) -> Pipeline:
 
 def _scores_after_fitting(make_filter: Any, texts: list[str], y: ndarray, C: float) -> ndarray:
     """The check fits make_filter(str.split, C) to texts and y, and asks for each text's score."""
-    return make_filter(str.split, C).fit(texts, y).predict_proba(texts)[:, 1]
+    from helpers.homework.pipelines import usable
+
+    return usable(make_filter(str.split, C)).fit(texts, y).predict_proba(texts)[:, 1]
 
 
 def _labelled_texts(rng: Generator, size: int) -> Arguments:
@@ -471,7 +474,12 @@ def _counts_by_penalty(rng: Generator, size: int) -> Arguments:
     return Cs, rng.integers(1, 10, k), rng.integers(10, 60, k)
 
 
-def _then(**settings: str) -> Callable[..., object]:
+def _names_its_own_count(drawing: Drawing, Cs: ndarray, blocked: ndarray, missed: ndarray) -> bool:
+    first, second = (" ".join(labels_of(drawing, Cs, counts)) for counts in (blocked, missed))
+    return not are_swapped(blocked=first, missed=second)
+
+
+def _then(**settings: object) -> Callable[..., object]:
     def draw(ax: Axes, *given: ndarray) -> None:
         draw_mistakes(ax, *given)
         ax.set(**settings)
@@ -495,13 +503,18 @@ DRAW_MISTAKES = Exercise(
         ),
         "Both axes have a label.": lambda d, *_: d["xlabel"] and d["ylabel"],
         "A legend gives the two lines different names.": lambda d, *_: len(set(d["legend"])) >= 2,
+        "Each line's label names its own count, not the other line's.": _names_its_own_count,
     },
     mistakes=[
         Mistake(
             "The values of C grow by a factor, so they need a logarithmic axis.",
             _then(xscale="linear"),
         ),
-        Mistake("The vertical axis has no label.", _then(ylabel="")),
+        Mistake(
+            "Your vertical axis ends too low. `set_ylim` fixes both ends, so call it after "
+            "drawing, and give it only `bottom`.",
+            _then(ylim=(0, 1)),
+        ),
     ],
 )
 
@@ -582,6 +595,10 @@ MISTAKES_ON_TEST = Exercise(
         Mistake(
             "You fit on the test messages and score the training ones. True marks training.",
             _fit_and_count(lambda train: (~train, train)),
+        ),
+        Mistake(
+            "Those are shares of the test messages. Return the counts.",
+            lambda *given: np.divide(mistakes_on_test(*given), np.sum(~given[-1])),
         ),
         Mistake(
             "Your two counts have changed places. Good messages blocked come first.",

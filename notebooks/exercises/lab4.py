@@ -8,7 +8,9 @@ import numpy as np
 from numpy import array, ndarray
 from numpy.random import Generator
 
+from _labels import are_swapped
 from _scores import COSTS_SWAPPED, STRICT, close_scores, scored_rows, tied_scores, wide_scores
+from helpers.homework.drawings import Drawing, labels_of
 from helpers.homework.model import Arguments, Exercise, Mistake
 
 Rows = Callable[[Generator, int], tuple[ndarray, ndarray]]
@@ -312,57 +314,33 @@ def draw_both_curves(axes: Any, precision: ndarray, recall: ndarray, fpr: ndarra
 
 def _read_panels(
     draw: Callable[..., Any], precision: ndarray, recall: ndarray, fpr: ndarray
-) -> dict[str, str]:
+) -> list[Drawing]:
     """We call draw_both_curves on two empty panels, and read what they show."""
-    from itertools import permutations
+    from helpers.homework.drawings import drawn_by
 
-    from helpers.homework.drawings import drawn_by, labels_of
-
-    panels = {}
+    panels = []
 
     def on_both(left: Any) -> None:
-        panels["right"] = drawn_by(
-            lambda right: draw(np.array([left, right]), precision, recall, fpr)
-        )
+        panels.append(drawn_by(lambda right: draw(np.array([left, right]), precision, recall, fpr)))
 
-    panels["left"] = drawn_by(on_both)
-    arrays = {"precision": precision, "recall": recall, "fpr": fpr}
-    words = {
-        "precision": ("precision", "精确", "精准", "查准"),
-        "recall": ("recall", "召回", "查全", "真正例", "真阳"),
-        "fpr": ("fpr", "假正", "假阳"),
-    }
+    return [drawn_by(on_both), *panels]
 
-    def names(label: str, rate: str) -> bool:
-        return any(word in label for word in words[rate])
 
-    seen = {}
-    for side in ("left", "right"):
-        panel = panels[side]
-        pairs = [
-            (x, y) for x, y in permutations(arrays, 2) if labels_of(panel, arrays[x], arrays[y])
-        ]
-        curves = [f"{x} on the x axis, {y} on the y axis" for x, y in pairs]
-        seen[f"{side} curve"] = "; ".join(curves) or "none made of just the given points"
-        x_label, y_label = panel["xlabel"].lower(), panel["ylabel"].lower()
-        # Any wording in any language will do, unless it names what is on the other axis.
-        misplaced = any(names(x_label, y) or names(y_label, x) for x, y in pairs)
-        labels = "on the wrong axes" if misplaced else "on both axes"
-        seen[f"{side} labels"] = labels if x_label and y_label else "missing"
-    return seen
+def _labels_are_in_place(panels: list[Drawing], *rates: ndarray) -> bool:
+    left, right = panels
+    return not (
+        are_swapped(fpr=left["xlabel"], recall=left["ylabel"])
+        or are_swapped(recall=right["xlabel"], precision=right["ylabel"])
+    )
 
 
 def _three_rates(rows: Rows, rng: Generator, size: int) -> Arguments:
     return tuple(rates.round(2) for rates in curve_points(*rows(rng, size))[1:])
 
 
-def _turned_round(
-    xlabel: str, axes: Any, precision: ndarray, recall: ndarray, fpr: ndarray
-) -> None:
-    axes[0].plot(fpr, recall)
-    axes[0].set(xlabel="x", ylabel="y")
-    axes[1].plot(precision, recall)
-    axes[1].set(xlabel=xlabel, ylabel="y")
+def _turned_round(axes: Any, precision: ndarray, recall: ndarray, fpr: ndarray) -> None:
+    draw_both_curves(axes, precision, recall, fpr)
+    axes[1].lines[0].set_data(precision, recall)
 
 
 DRAW_BOTH_CURVES = Exercise(
@@ -372,27 +350,22 @@ DRAW_BOTH_CURVES = Exercise(
     lesson="09",
     rules={
         "The left panel shows just the given points, with `fpr` across and `recall` up.": (
-            lambda seen, *_: seen["left curve"] == "fpr on the x axis, recall on the y axis"
+            lambda panels, precision, recall, fpr: labels_of(panels[0], fpr, recall)
         ),
         "The right panel shows just the given points, with `recall` across and `precision` up.": (
-            lambda seen, *_: seen["right curve"] == "recall on the x axis, precision on the y axis"
+            lambda panels, precision, recall, fpr: labels_of(panels[1], recall, precision)
         ),
         "All four axes have a label.": (
-            lambda seen, *_: "missing" not in (seen["left labels"], seen["right labels"])
+            lambda panels, *_: all(each["xlabel"] and each["ylabel"] for each in panels)
         ),
-        "Each label names what is on its own axis, not what is on the other.": (
-            lambda seen, *_: seen["left labels"] == seen["right labels"] == "on both axes"
-        ),
+        "Each label names what is on its own axis, not what is on the other.": _labels_are_in_place,
     },
     edges={"there are only two thresholds": (array([0.4, 1]), array([1, 0.5]), array([1, 0.0]))},
     mistakes=[
-        *(
-            Mistake(
-                "The precision-recall curve has recall on the x axis and precision on the y axis. "
-                "`plot` takes x first.",
-                partial(_turned_round, xlabel),
-            )
-            for xlabel in ("precision", "recall")
+        Mistake(
+            "The precision-recall curve has recall on the x axis and precision on the y axis. "
+            "`plot` takes x first.",
+            _turned_round,
         ),
         Mistake(
             "The panels have changed places. The ROC curve goes on the left.",
@@ -564,6 +537,11 @@ def _by_rates(y: ndarray, scores: ndarray, cost_fp: float, cost_fn: float) -> fl
     return cheapest_threshold(y, scores, cost_fp / np.sum(y == 0), cost_fn / np.sum(y == 1))
 
 
+def _on_a_grid(grid: ndarray, *given: Any) -> float:
+    return min(grid, key=lambda t: _cost(t, *given))
+
+
+GRID = np.linspace(0, 1, 101)
 RISING = array([0.2, 0.4, 0.6, 0.8])
 
 CHEAPEST_THRESHOLD = Exercise(
@@ -593,6 +571,13 @@ CHEAPEST_THRESHOLD = Exercise(
         Mistake(
             "You always flag the highest score. Try np.inf too, which flags nobody.",
             lambda y, s, *costs: min(np.unique(s), key=lambda t: _cost(t, y, s, *costs)),
+        ),
+        *(
+            Mistake(
+                "You try a fixed grid of thresholds, which can miss the best. Try the scores.",
+                partial(_on_a_grid, grid),
+            )
+            for grid in (GRID, np.append(GRID, np.inf))
         ),
         Mistake(
             "That is the formula for true probabilities. Here, search with the labels.",

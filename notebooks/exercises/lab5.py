@@ -153,6 +153,10 @@ RIDGE_BY_HAND = Exercise(
             lambda X, y, lam: (0, ridge(X, y, lam)[1]),
         ),
         Mistake(
+            "You scale the columns, which changes what the penalty charges. Only centre them.",
+            lambda X, y, lam: ridge(X / X.std(axis=0), y, lam),
+        ),
+        Mistake(
             "You return the slopes first. The pair is (intercept, slopes).",
             lambda X, y, lam: ridge(X, y, lam)[::-1],
         ),
@@ -169,11 +173,11 @@ def _predictions(
     build: Callable[..., Any], method: str, lam: float, X: ndarray, y: ndarray, X_new: ndarray
 ) -> ndarray:
     """`check` makes your model with n = len(y), fits it to X and y, and predicts for X_new."""
-    model = build(method, lam, len(y))
+    from helpers.homework.pipelines import usable
+
+    model = usable(build(method, lam, len(y)), must_be_unfitted=True)
     if not hasattr(model, "steps"):
         raise TypeError("the model is not a pipeline. Put a StandardScaler and the model into one")
-    if hasattr(model, "n_features_in_"):
-        raise ValueError("the pipeline is already fitted. Return it without calling `fit`")
     if any(getattr(step, "max_iter", None) == 1000 for _, step in model.steps):
         raise ValueError("Lasso's default `max_iter` is too low for the days. Set it to 100_000")
     return model.fit(X, y).predict(X_new)
@@ -344,11 +348,11 @@ DRAW_PATH = Exercise(
     mistakes=[
         Mistake(
             "Your x axis shows the row numbers. Pass `lams` to `ax.plot` first.",
-            lambda ax, lams, slopes, names: ax.plot(slopes),
+            lambda ax, lams, *given: draw_path(ax, np.arange(len(lams)), *given),
         ),
         Mistake(
-            "Your lines have no names. Draw each column with its own `label`.",
-            lambda ax, lams, slopes, names: ax.plot(lams, slopes),
+            "Your lines do not carry their own names. Give each one its entry of `names`.",
+            lambda ax, lams, slopes, names: draw_path(ax, lams, slopes, ["?"] * len(names)),
         ),
     ],
 )

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -44,16 +44,26 @@ def curve_encoder(degree: int, whiten: bool) -> Pipeline:
     return make_pipeline(StandardScaler(), powers, _last_step(whiten))
 
 
-def _encoded_category(build: Callable[..., Any], whiten: bool, values: ndarray) -> ndarray:
-    """`check` makes your encoder, and calls its `fit_transform` on a column of these values."""
-    return build(whiten).fit_transform(values[:, None])
+def _encoded_category(build: Callable[..., Any], whiten: bool, values: ndarray) -> list[Any]:
+    """`check` fits your encoder to a column of these values, then has it `transform` each half."""
+    from helpers.homework.calling import plain
+    from helpers.homework.pipelines import usable
+
+    encoder = usable(build(whiten)).fit(values[:, None])
+    first, second = map(encoder.transform, np.array_split(values[:, None], 2))
+    return plain(first) + plain(second)
 
 
 def _encoded_curve(
     build: Callable[..., Any], degree: int, whiten: bool, values: ndarray
-) -> ndarray:
-    """`check` makes your encoder, and calls its `fit_transform` on a column of these values."""
-    return build(degree, whiten).fit_transform(values[:, None])
+) -> list[Any]:
+    """`check` fits your encoder to a column of these values, then has it `transform` each half."""
+    from helpers.homework.calling import plain
+    from helpers.homework.pipelines import usable
+
+    encoder = usable(build(degree, whiten)).fit(values[:, None])
+    first, second = map(encoder.transform, np.array_split(values[:, None], 2))
+    return plain(first) + plain(second)
 
 
 def _dummies(values: ndarray) -> ndarray:
@@ -107,8 +117,12 @@ class _Sketch:
 
     encode: Callable[[ndarray], ndarray]
 
-    def fit_transform(self, column: ndarray) -> ndarray:
-        return self.encode(column[:, 0])
+    def fit(self, column: ndarray) -> Self:
+        self.rows = dict(zip(column[:, 0], self.encode(column[:, 0]), strict=True))
+        return self
+
+    def transform(self, column: ndarray) -> ndarray:
+        return np.array([self.rows[value] for value in column[:, 0]])
 
 
 def _category(rng: Generator, size: int) -> Arguments:
@@ -283,6 +297,10 @@ SHORTEN_GROUPS = Exercise(
     mistakes=[
         _stepping(ROOT_FORGOTTEN, lambda b, cut: shorten(b, cut / np.sqrt(len(b)))),
         _stepping(SIZE_FOR_ROOT, lambda b, cut: shorten(b, cut * np.sqrt(len(b)))),
+        Mistake(
+            "Your values come group by group. Put each one back in its place in `z`.",
+            lambda z, groups, lam: shorten_groups(z, groups, lam)[groups.argsort(kind="stable")],
+        ),
         _stepping("Your cut is λ√p_l. Halve it.", lambda b, cut: shorten(b, 2 * cut)),
         _stepping("You move each entry by the cut. Shorten the group as a whole.", soft_threshold),
         _stepping(
@@ -416,6 +434,13 @@ FIT_AND_VALIDATE = Exercise(
             lambda train, cv: (train, cv),
         ),
         Mistake(
+            "A model's `score` is R², not the mean squared error.",
+            lambda encoder, model, train, y, cv, y_cv: (
+                make_pipeline(encoder, model).fit(train, y).score(cv, y_cv),
+                model.coef_,
+            ),
+        ),
+        Mistake(
             "That is the training error. Predict for the validation rows.",
             lambda encoder, model, train, y, *_: fit_and_validate(encoder, model, *(train, y) * 2),
         ),
@@ -452,6 +477,14 @@ def _labels_of_least(drawing: Drawing, counts: ndarray, errors: ndarray, label: 
     return labels_of(drawing, distinct, [min(errors[counts == count]) for count in distinct])
 
 
+def _drawing_instead(points: Callable[..., Any]) -> Callable[..., None]:
+    def draw(ax: Axes, counts: ndarray, errors: ndarray, label: str) -> None:
+        draw_error_by_facts(ax, counts, errors, label)
+        ax.lines[0].set_data(*points(counts, errors))
+
+    return draw
+
+
 DRAW_ERROR_BY_FACTS = Exercise(
     draw_error_by_facts,
     _counts_and_errors,
@@ -472,11 +505,13 @@ DRAW_ERROR_BY_FACTS = Exercise(
     mistakes=[
         Mistake(
             "You draw every model. Keep only the least error for each count.",
-            lambda ax, counts, errors, label: ax.plot(counts, errors, label=label),
+            _drawing_instead(lambda counts, errors: (counts, errors)),
         ),
         Mistake(
-            "Your line has no name. Pass `label=label` to `ax.plot`.",
-            lambda ax, counts, errors, label: ax.plot(*_least_by_count(counts, errors)),
+            "You draw the mean error for each count. Take the least.",
+            _drawing_instead(
+                lambda c, errors: (np.unique(c), [errors[c == k].mean() for k in np.unique(c)])
+            ),
         ),
     ],
 )

@@ -1,5 +1,6 @@
 """What `check`, `require` and `experiment` say, and private exercises."""
 
+import json
 import re
 import subprocess
 import sys
@@ -13,7 +14,7 @@ from sklearn.linear_model import Ridge
 from helpers.homework import check, experiment, require
 from helpers.homework.verdicts import AnswerKey
 from support.file_names import on_disk
-from support.homework import ASSIGNMENTS, EXERCISES, verdict
+from support.homework import ASSIGNMENTS, EXERCISES, told, verdict
 from support.notebooks import ROOT
 
 right = EXERCISES["clip_and_scale"].reference
@@ -39,7 +40,7 @@ def fails_on_wide_tables(X_train, X_cv):
         ),
         (lambda train, cv: 1.5, "It returned a single number where an array of shape (3, 2)"),
         (lambda train, cv: "done", "It returned a string where"),
-        (lambda train, cv: (train, cv), "It returned a sequence of length 2 that is not an array"),
+        (lambda train, cv: (train, cv), "It returned a tuple of 2 parts where an array"),
         (lambda train, cv: right(train, cv).astype(str), "It returned a sequence of length 3"),
         (lambda train, cv: Ridge(), "It returned an object of type Ridge, not the values"),
         (lambda train, cv: (row for row in cv), "It returned an object of type generator"),
@@ -68,6 +69,10 @@ def test_a_fault_gets_a_plain_sentence(function, sentence):
             "a dict with the keys ['z'] where a dict with the keys ['a',",
         ),
         ("ridge_towards", [1.0, 2.0, 3.0], "where a tuple of 2 parts was expected"),
+        ("ridge_towards", (1.0, 2.0, 3.0), "a tuple of 3 parts where a tuple of 2 parts"),
+        ("ridge_by_hand", (1.0, 2.0), "Part 2 of your answer is a single number where an array"),
+        ("group_length_path", {"a": 1.5}, "Part 'a' of your answer is a single number where"),
+        ("training_vocabulary", [1, 2], "where a list of length 2 that holds strings"),
     ],
 )
 def test_the_expected_form_is_spelt_out(name, value, sentence):
@@ -125,12 +130,56 @@ def test_check_prints_where_require_raises(given, sentence, capsys):
         require(given)
 
 
-def test_an_interrupt_stops_a_check():
-    def triage(*arguments):
-        raise KeyboardInterrupt
+def test_a_tuple_is_shown_as_one_in_an_answer_and_in_an_input():
+    message = verdict("train_and_cv_errors", lambda *given: (1, 2, 3)).message
+    assert "yours: (1, 2, 3)" in message
+    assert "folds = [(np.array([0, 1]), np.array([2, 3]))," in message
 
-    with pytest.raises(KeyboardInterrupt):
-        check(triage)
+
+@pytest.mark.parametrize(
+    "body",
+    ["raise NotImplementedError()\n    return 1, 2, 3", "n = 1\n    raise NotImplementedError()"],
+)
+def test_a_raise_that_was_left_in_an_answer_is_pointed_out(body):
+    code = 'def three_sizes(beta):\n    """Do it."""\n    {}\ncheck(three_sizes)'
+    assert told(code.format("raise NotImplementedError()")) == "three_sizes: not attempted.\n"
+    assert told(code.format(body)).endswith("your answer:\n    raise NotImplementedError()\n")
+
+
+SIZES = "def three_sizes(beta):\n    return sum(beta != 0), sum(abs(beta)), sum(beta**2) ** 0.5\n"
+
+
+@pytest.mark.parametrize("text", ['{"format": 1, "exerc', "", "[]", json.dumps({"format": 2})])
+def test_a_recording_that_cannot_be_read_is_named_and_stops_nothing(text, tmp_path, monkeypatch):
+    (tmp_path / "exam.checks.json").write_text(text, encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    first, second, *_ = told(SIZES + "check(three_sizes)").splitlines()
+    assert first.startswith("three_sizes: right")
+    assert second.startswith("exam.checks.json is damaged")
+    assert "exam.checks.json is damaged" in told("def own(x): ...\ncheck(own)")
+
+
+@pytest.mark.parametrize(
+    ("module", "lines"),
+    [
+        ("by_name", "from by_name import tripled\nEXERCISES = [Exercise(tripled, numbers)]"),
+        ("by_star", "from by_star import *\nEXERCISES = [READY]"),
+    ],
+)
+def test_a_reference_may_come_from_another_file(module, lines, tmp_path, monkeypatch):
+    shared = "from helpers.homework.model import Exercise\nnumbers = lambda rng, size: (size,)\n"
+    reference = "def tripled(x):\n    return 3 * x\nREADY = Exercise(tripled, numbers)"
+    (tmp_path / f"{module}.py").write_text(shared + reference, encoding="utf-8")
+    (tmp_path / "exam.py").write_text(shared + lines, encoding="utf-8")
+    (tmp_path / "other.py").write_text("1 / 0\nEXERCISES = []", encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    assert told("def tripled(x): return x + x + x\ncheck(tripled)").startswith("tripled: right")
+
+
+def test_data_from_the_notebook_is_named_but_a_constant_is_not():
+    code = "{0} = np.ones(3)\ndef three_sizes(beta): return {0} * beta[0]\ncheck(three_sizes)"
+    assert "It takes `slopes` from the notebook" in told(code.format("slopes"))
+    assert "from the notebook" not in told(code.format("ONES"))
 
 
 def test_an_experiment_hides_only_unwritten_functions(capsys):

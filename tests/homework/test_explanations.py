@@ -6,7 +6,7 @@ import pytest
 from helpers.homework import check
 from helpers.homework.calling import uses
 from helpers.homework.drawings import drawn_by, labels_of
-from helpers.homework.model import Exercise
+from helpers.homework.model import Exercise, Mistake
 from helpers.homework.verdicts import WIDTH, AnswerKey
 
 
@@ -66,10 +66,26 @@ def test_the_example_comes_first_and_a_lone_edge_is_named():
     assert "the task's example:\n    x = np.array([1.5," in judge(shares, abs, **options).message
     verdict = judge(shares, lambda x: shares(x) * (len(x) > 1), **options)
     assert verdict.fails_only_edges
-    assert "It fails only when there is one number." in verdict.cause
+    assert "it fails only when there is one number." in verdict.cause
     assert "right on 31 of 32 inputs" in verdict.message
     options["example"] = (np.array([3.0]),)
     assert judge(shares, lambda x: shares(x) * (len(x) > 1), **options).fails_only_edges
+
+
+def test_an_edge_is_named_only_if_it_alone_parts_wrong_from_right():
+    edges = {"there is one number": (np.array([2.0]),), "they are equal": (np.array([1.0, 1]),)}
+    for answer in (lambda x: x, lambda x: shares(x) * (len(x) > 2)):
+        message = judge(shares, answer, edges=edges).message
+        assert "not yet" in message
+        assert not [edge for edge in edges if edge in " ".join(message.split())]
+    sometimes = {"it is short": lambda rng, size: (np.ones(size),)}
+    assert "short" not in judge(shares, lambda x: shares(x) * (len(x) > 1), edges=sometimes).message
+
+
+def test_a_known_mistake_is_recognised_though_it_is_written_to_part_at_an_edge():
+    options = {"edges": {"all are 0": (np.zeros(2),)}, "mistakes": [Mistake("Use sizes.", np.sum)]}
+    verdict = judge(lambda x: abs(x).sum(), lambda x: x.sum() if x.any() else 1, **options)
+    assert verdict.cause == "Use sizes."
 
 
 def test_a_broken_rule_is_quoted():
@@ -118,6 +134,7 @@ def test_a_plot_is_judged_by_what_it_shows():
     key, figures = AnswerKey(exercise), plt.get_fignums()
     assert key.judge(key.outcomes(lambda ax, x: (plt.scatter(x, x * x), plt.show()))).passed
     assert "It shows x²." in key.judge(key.outcomes(lambda ax, x: ax.plot(x**2, x))).cause
+    assert "no line or point" in key.judge(key.outcomes(lambda ax, x: plt.subplots())).cause
     assert drawn_by(lambda ax: ax.set_xlabel("size"))["xlabel"] == "size"
     named = drawn_by(lambda ax: (ax.plot([1, 2]), ax.hlines(3, 0, 1), ax.legend(["a", "b"])))
     assert labels_of(named, [0, 1], [1, 2]) == ["a"]

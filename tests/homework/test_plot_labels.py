@@ -41,6 +41,8 @@ def test_training_and_validation_must_not_be_swapped(train, cv):
         ("right", ("Recall", "Precision")),
         ("right", ("召回率", "精确率")),
         ("right", ("查全率", "查准率")),
+        ("left", ("False-positive rate", "True-positive rate")),
+        ("right", ("recall", "precision (true positives / flagged)")),
         ("left", ("假正例率", "真正例率")),
     ],
 )
@@ -54,4 +56,41 @@ def test_the_labels_of_a_panel_must_not_be_swapped(side, labels):
 def test_a_missing_label_is_reported_by_a_rule_which_the_edition_translates():
     message = " ".join(panels_labelled(right=("recall", "")).message.split())
     assert "All four axes have a label." in message
-    assert "right labels" not in message
+    assert "y axis: no label" in message.partition("Yours shows:")[2]
+
+
+def counts_labelled(*labels):
+    def draw_mistakes(ax, Cs, *counts):
+        for each, label in zip(counts, labels, strict=True):
+            ax.plot(Cs, each, label=label)
+        ax.set(xscale="log", xlabel="C", ylabel="count", ylim=(0, None))
+        ax.legend()
+
+    return verdict("draw_mistakes", draw_mistakes)
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ("blocked", "missed"),
+        ("Good messages blocked", "Spam not blocked"),
+        ("good marked as spam", "spams let through"),
+        ("false positives", "false negatives"),
+        ("被拦截的正常短信", "未被拦截的垃圾短信"),
+    ],
+)
+def test_the_two_kinds_of_mistake_must_not_be_swapped(labels):
+    assert counts_labelled(*labels).passed
+    assert "names its own count" in counts_labelled(*labels[::-1]).cause
+
+
+def test_labels_in_words_that_check_does_not_know_pass():
+    assert counts_labelled("bloqués", "manqués").passed
+
+
+def test_what_was_drawn_stands_beside_what_was_asked():
+    message = verdict("draw_choice", lambda ax, x, y, label: ax.plot(y, x, label=label)).message
+    asked, drawn = message.split("Yours shows:")
+    assert "'validation': (1, 100), (2, 60), (3, 90)" in asked
+    assert "'validation': (100, 1), (60, 2), (90, 3)" in drawn
+    assert ("logarithmic" in asked, "logarithmic" in drawn) == (True, False)

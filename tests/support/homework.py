@@ -1,11 +1,16 @@
 """The course's exercises, assignments and verdicts, for the tests of all three."""
 
 import ast
+import io
+import linecache
+from contextlib import redirect_stdout
 from functools import cache
 
+import numpy as np
 import pytest
 
 from course.assignments import course_masters, load_assignment, template_of
+from helpers.homework import check
 from helpers.homework.model import read_exercises
 from helpers.homework.verdicts import AnswerKey
 from support.notebooks import NOTEBOOKS, cells, read
@@ -58,3 +63,18 @@ def answer_key(name, seed=0):
 def verdict(name, function, seed=0):
     key = answer_key(name, seed)
     return key.judge(key.outcomes(function))
+
+
+def run_cell(code):
+    """Run `code` as a notebook would, which keeps its source, and return its variables."""
+    name = f"<cell {hash(code)}>"
+    linecache.cache[name] = (len(code), None, f"{code}\n".splitlines(keepends=True), name)
+    notebook = {"np": np, "check": check, "__name__": "__main__"}
+    exec(compile(code, name, "exec"), notebook)
+    return notebook
+
+
+def told(code):
+    with redirect_stdout(io.StringIO()) as printed:
+        run_cell(code)
+    return printed.getvalue()

@@ -1,0 +1,86 @@
+"""`check` finds the one small change that a wrong answer needs, and harms nothing on the way."""
+
+import numpy as np
+import pytest
+
+from helpers.homework import repairs
+from support.homework import run_cell, told
+
+SHRINK = "def move_towards_zero(z, cut):\n    {}\ncheck(move_towards_zero)"
+FOLDS = """def fold_mses(model, X, y, folds):
+    errors = []
+    for k in range(folds.max() + 1):
+        held = folds == k
+        model.fit(X[~held], y[~held])
+        errors.append(np.mean((model.predict(X[held]) - y[held]) ** 2))
+    return errors
+check(fold_mses)"""
+POWERS = """from sklearn.linear_model import Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler, PolynomialFeatures, StandardScaler
+def scaled_powers(degree):
+    return make_pipeline(StandardScaler(), PolynomialFeatures(degree), Ridge(alpha=1))
+check(scaled_powers)"""
+RIGHT_SHRINK = SHRINK.format("return np.sign(z) * np.maximum(np.abs(z) - cut, 0)")
+
+
+@pytest.fixture(autouse=True)
+def patience(monkeypatch):
+    monkeypatch.setattr(repairs, "SECONDS", 60)  # for a busy machine
+
+
+def change_in(text):
+    lines = text.partition("One small change")[2].splitlines()
+    return [line[2:] for line in lines if line[2:3] in ("+", "-")]
+
+
+@pytest.mark.parametrize(
+    ("code", "right", "slip"),
+    [
+        (RIGHT_SHRINK, "- cut", "+ cut"),
+        (RIGHT_SHRINK, "maximum", "minimum"),
+        (RIGHT_SHRINK, "cut, 0", "cut, 1"),
+        (RIGHT_SHRINK, "np.abs(z)", "np.abs(cut)"),
+        (RIGHT_SHRINK, "np.sign(z)", "z"),
+        (RIGHT_SHRINK, "return np", "np"),
+        (FOLDS, "    return errors", "        return errors"),
+        (FOLDS, "range(folds", "range(1, folds"),
+        (FOLDS, "** 2", "* 2"),
+        (POWERS, "(StandardScaler()", "(MinMaxScaler()"),
+        (POWERS, "Features(degree)", "Features(3)"),
+    ],
+)
+def test_a_slip_is_undone(code, right, slip):
+    wrong = code.replace(right, slip)
+    out, into = change_in(told(wrong))
+    assert out[1:] in wrong.splitlines()
+    assert into[1:] in code.splitlines()
+
+
+def test_a_slip_in_a_helper_is_found_too():
+    helper = "def size(z):\n    return np.abs(z) + 1\n"
+    assert change_in(told(helper + RIGHT_SHRINK.replace("np.abs", "size"))) == [
+        "-    return np.abs(z) + 1",
+        "+    return np.abs(z)",
+    ]
+
+
+def test_a_known_mistake_gets_its_hint_and_no_code():
+    text = told(SHRINK.format("return np.maximum(z - cut, 0)"))
+    assert "negative values become 0" in text
+    assert not change_in(text)
+
+
+def test_a_change_that_makes_a_loop_endless_is_given_up(monkeypatch):
+    monkeypatch.setattr(repairs, "SECONDS_IN_LOOPS", 0.005)
+    body = "i = 0\n    while i < 3:\n        i += 1\n    return np.cos(z + cut)"
+    text = told(SHRINK.format(body))
+    assert "not yet" in text
+    assert not change_in(text)
+
+
+def test_the_notebooks_data_and_function_are_left_alone():
+    body = "own = table\n    own = own + cut\n    return z * own.sum()"  # `+=` would change `table`
+    notebook = run_cell("table = np.ones(2)\n" + SHRINK.format(body))
+    assert notebook["table"].tolist() == [1, 1]
+    assert notebook["move_towards_zero"](np.ones(1), 1) == 4
