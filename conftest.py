@@ -11,9 +11,11 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 import matplotlib  # after that, because these load NumPy
 
-from course.figures import REPORT, WATCH
+from course.authoring.figures import REPORT, WATCH
+from helpers.language import TRANSLATIONS
 
 matplotlib.use("agg")  # no windows on a desktop
+TRANSLATED = tuple(f"notebooks/{language}/" for language in TRANSLATIONS)
 
 
 def pytest_addoption(parser):
@@ -32,8 +34,8 @@ def pytest_collection_modifyitems(items):
         )
         items.insert(items.index(last) + 1, report)
     for item in items:
-        # The same code again. tests/edition compares its stored outputs with the English ones.
-        if isinstance(item, IPyNbCell) and item.nodeid.startswith("notebooks/zh/"):
+        # The same code again. tests/translation compares its stored outputs with the English ones.
+        if isinstance(item, IPyNbCell) and item.nodeid.startswith(TRANSLATED):
             item.add_marker(pytest.mark.slow)
 
 

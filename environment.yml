@@ -6,8 +6,10 @@ channels:
 dependencies:
   - python>=3.11
   - babel>=2.14
+  - filelock>=3.12
   - ipykernel>=6.29
   - ipywidgets>=8.1
+  - jinja2>=3.1
   - joblib>=1.4
   - jupyterlab>=4.4
   - latex2mathml>=3.77

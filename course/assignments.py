@@ -1,19 +1,56 @@
 """An assignment is a master notebook and a file of exercises. Find the two, and join them."""
 
-import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
 from course.errors import CourseError
-from course.notebooks import Cell, NeedsReview, Notebook, read_notebook
-from helpers.homework.model import FORMAT_VERSION, Assignment, Exercise, Question, read_exercises
-from helpers.language import later
+from course.markers import ANSWER_LABEL, LESSON_TITLE, POINTS, QUESTION
+from course.notebooks import FORMAT_VERSION, Cell, NeedsReview, Notebook, read_notebook
+from helpers.homework.model import Exercise, read_exercises
+from helpers.language import LANGUAGES, TRANSLATIONS, edition_folder, later
 from helpers.paths import course_folder
 
-_ANSWER_LABEL = re.compile(r"\*\*(?:Answer|回答) (\d+(?:\.\d+)*)\*\*")
-_LESSON_TITLE = re.compile(r"# \d\d · ")
-_STATED_POINTS = re.compile(r"^#+ .*[(（](\d+) (?:points?|分)[)）]", re.MULTILINE)
+
+@dataclass(frozen=True)
+class Question:
+    """A written question, which a person marks. Its `id` reads like ``"1.2"``."""
+
+    id: str
+    points: int
+
+    def is_asked_by(self, text: str) -> bool:
+        """Tell whether `text` begins with this question's heading, in any language."""
+        return bool((found := QUESTION.match(text)) and found["id"] == self.id)
+
+    def after_label(self, text: str) -> str | None:
+        """Return what follows this answer's label, or None if `text` does not begin with it."""
+        found = ANSWER_LABEL.match(text)
+        return text[found.end() :] if found and found["id"] == self.id else None
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """A master's exercises and questions. `notebook` is its stem, such as ``"hw3_spam"``."""
+
+    notebook: str
+    exercises: tuple[Exercise, ...]
+    questions: tuple[Question, ...]
+
+    @property
+    def name(self) -> str:
+        """The short name, such as ``"hw3"``."""
+        return self.notebook.partition("_")[0]
+
+    def with_exercises_from(self, path: Path) -> "Assignment":
+        """Return a copy that also has the ``EXERCISES`` of an instructor's own Python file."""
+        added = read_exercises(path)
+        for exercise in added:
+            if exercise.name in (each.name for each in self.exercises):
+                raise ValueError(f"{self.name} would have two exercises called {exercise.name}.")
+            if exercise.points is None:
+                raise ValueError(f"{exercise.name} is in no master, so it needs `points`.")
+        return replace(self, exercises=(*self.exercises, *added))
 
 
 def course_masters() -> dict[str, Path]:
@@ -38,11 +75,11 @@ def template_of(master: Path) -> Path:
     return master.parent.parent / folder / master.name
 
 
-def other_edition(assignment: Assignment, language: str) -> list[Cell]:
-    """Return the cells of the course's template that is not in `language`, if there is one."""
-    folder = course_folder("notebooks") / ("zh" if language == "en" else "")
-    template = template_of(folder / "solutions" / f"{assignment.notebook}.ipynb")
-    return read_master(template).cells if template.is_file() else []
+def in_every_language(assignment: Assignment) -> list[Cell]:
+    """Return the cells of each edition's template, if the assignment is the course's own."""
+    name = f"solutions/{assignment.notebook}.ipynb"
+    templates = (template_of(edition_folder("notebooks", each) / name) for each in LANGUAGES)
+    return [cell for path in templates if path.is_file() for cell in read_master(path).cells]
 
 
 def find_master(name: str) -> Path:
@@ -71,7 +108,7 @@ def exercise_file(master: Path) -> Path:
     """Return exam.py beside exam.ipynb, or ../exercises/hw3.py for hw3_spam.ipynb."""
     beside = master.with_suffix(".py")
     edition = master.resolve().parent.parent
-    notebooks = edition.parent if edition.name == "zh" else edition
+    notebooks = edition.parent if edition.name in TRANSLATIONS else edition
     apart = notebooks / "exercises" / f"{short_name(master)}.py"
     for path in (beside, apart):
         if path.is_file():
@@ -105,7 +142,7 @@ def confirm_assignment(notebook: Notebook, assignment: Assignment) -> None:
     for name, others in _course_functions().items():
         if name != assignment.name and len(functions & others) > found:
             raise NeedsReview(later("wrong assignment: it looks like {name}", name=name))
-    if notebook.cells and _LESSON_TITLE.match(notebook.cells[0].source):
+    if notebook.cells and LESSON_TITLE.match(notebook.cells[0].source):
         raise NeedsReview(later("wrong assignment: it looks like a lesson"))
     if assignment.exercises and not found:
         raise NeedsReview(
@@ -136,13 +173,15 @@ def _tasks(master: Path) -> tuple[dict[str, int], list[Question]]:
     nbgrader goes by the cell's metadata, so that must agree if it is there.
     """
     questions: list[Question] = []
-    exercises, stated = {}, None
+    exercises, stated, asked = {}, None, ""
     for number, cell in enumerate(read_master(master).cells, start=1):
-        where = f"Cell {number} of {master}"
-        if cell.kind == "markdown" and (heading := _STATED_POINTS.search(cell.source)):
-            stated = heading
-        names = Notebook([cell]).checks()
-        label = _ANSWER_LABEL.match(cell.source) if cell.kind == "markdown" else None
+        where, text = f"Cell {number} of {master}", cell.source if cell.kind == "markdown" else ""
+        names, label = Notebook([cell]).checks(), ANSWER_LABEL.match(text)
+        if asked and (POINTS.search(text) or QUESTION.match(text)):
+            break
+        if heading := QUESTION.match(text):
+            asked = heading["id"]
+        stated = POINTS.search(text) or stated
         if not names and not label:
             if cell.points:
                 raise CourseError(
@@ -159,15 +198,20 @@ def _tasks(master: Path) -> tuple[dict[str, int], list[Question]]:
                 "metadata under Property Inspector > Advanced Tools."
             )
         if label:
-            question = Question(label[1], points)
+            question = Question(label["id"], points)
             if not question.is_asked_by(stated.string) or question.id in (q.id for q in questions):
                 raise CourseError(
-                    f"{where} must follow the one cell that begins '{question.heading}'."
+                    f"{where} must follow the one cell that begins '### Question {question.id}'."
                 )
             questions.append(question)
         else:
             exercises[names[0]] = points
-        stated = None
+        stated, asked = None, ""
+    if asked:
+        raise CourseError(
+            f"Question {asked} of {master} has no answer. Follow it with a cell that begins "
+            f"exactly **Answer {asked}**"
+        )
     if not exercises and not questions:
         raise CourseError(f"{master} has no `check` and no question, so it is not a master.")
     return exercises, questions

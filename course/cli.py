@@ -6,17 +6,19 @@ import os
 import sys
 from collections.abc import Sequence
 
-from course import assign, refresh, start
-from course.edition import command as translate
+from course.authoring import refresh
+from course.authoring.translation import command as translate
 from course.errors import CourseError
-from course.gradescope import command as gradescope
-from course.grading import command as grade
-from course.returning import command as give_back
+from course.studying import start
+from course.teaching import assign
+from course.teaching.gradescope import command as gradescope
+from course.teaching.grading import command as grade
+from course.teaching.returning import command as give_back
 
 COMMANDS = {
     "start": (start, "copy the lessons and homework to a folder and open JupyterLab"),
-    "refresh": (refresh, "for authors: re-run notebooks and regenerate homework templates"),
-    "translate": (translate, "for authors: list what the Chinese edition needs translated"),
+    "refresh": (refresh, "for authors: rebuild what an edit has outdated, in every language"),
+    "translate": (translate, "for authors: list what needs translating"),
     "grade": (grade, "for instructors: grade a folder or zip of submissions"),
     "return": (give_back, "for instructors: add up the marks, ready for Canvas or Moodle"),
     "assign": (assign, "for instructors: make what students get from a master of your own"),

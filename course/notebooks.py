@@ -1,6 +1,5 @@
 """Read a notebook as leniently as possible."""
 
-import hashlib
 import json
 import re
 from dataclasses import dataclass, field, replace
@@ -8,18 +7,24 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from helpers.homework.model import ANSWER_STUB, METADATA_KEY
+from course.files import fingerprint
+from course.markers import language_of
 from helpers.language import later, tr
 
+#: The layout of a template. Raise it when a notebook handed out earlier could be graded wrongly.
+FORMAT_VERSION = 1
+#: The key in a template's metadata that holds its ``format`` and its ``assignment``.
+METADATA_KEY = "judging_models"
 MAX_CODE_CHARACTERS = 1_000_000
 # nbgrader's own stubs, so that a class gets the same notebook from either tool.
+ANSWER_STUB = later("YOUR ANSWER HERE")
 STUBS = {
     "code": [later("# YOUR CODE HERE"), "raise NotImplementedError()"],
     "markdown": [ANSWER_STUB],
 }
+CHECK = re.compile(r"^check\((\w+)\)", re.MULTILINE)
 DELIMITER = re.compile(r"(BEGIN|END) (SOLUTION|HIDDEN TESTS)")
 
-_IN_CHINESE = re.compile(r"""^(use_language\(["']zh|### 问题 \d)""", re.MULTILINE)
 _MOST_ATTACHMENTS = 100  # in one cell
 _PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 _PASTED_PICTURE = re.compile(r"data:image/(?:png|jpeg|gif|webp);base64,[A-Za-z0-9+/=]+")
@@ -58,8 +63,8 @@ class Notebook:
 
     @property
     def language(self) -> str:
-        """Which edition it comes from. Its text tells, since metadata is often lost."""
-        return "zh" if any(_IN_CHINESE.search(cell.source) for cell in self.cells) else "en"
+        """Which edition it comes from."""
+        return language_of("\n".join(cell.source for cell in self.cells))
 
     def functions(self) -> list[str]:
         """Return the name in each apparent definition of a function, without parsing it."""
@@ -74,7 +79,7 @@ class Notebook:
 
     def checks(self) -> list[str]:
         """Return the names of the functions that it passes to `check`."""
-        return re.findall(r"^check\((\w+)\)", "\n".join(self.code), re.MULTILINE)
+        return CHECK.findall("\n".join(self.code))
 
 
 def read_notebook(path: Path, name: str) -> Notebook:
@@ -185,7 +190,7 @@ def _url(bundle: Any) -> str:
 
 
 def _address(url: str) -> str:
-    return "picture-" + hashlib.sha256(url.encode(errors="replace")).hexdigest()[:16]
+    return "picture-" + fingerprint(url.encode(errors="replace"))
 
 
 def _text(value: Any) -> str | None:

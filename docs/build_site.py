@@ -9,6 +9,8 @@ import sys
 import tarfile
 from pathlib import Path
 
+from helpers.language import LANGUAGES, ORIGINAL, TRANSLATIONS
+
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build"
 MATHJAX_VERSION = "3.2.2"
@@ -33,12 +35,13 @@ def build(site: Path, *options: str) -> int:
     usual = ["--fresh-env", "--quiet", "--conf-dir", str(ROOT / "docs")]
     status = 0
     # A process each: Sphinx keeps its language and its extensions' nodes in global variables.
-    for language, folder in {"en": site, "zh_CN": site / "zh"}.items():
+    for code, language in LANGUAGES.items():
+        folder = site if code == ORIGINAL else site / code
         own = [
             "--define",
-            f"language={language}",
+            f"language={language.locale}",
             "--doctree-dir",
-            site.parent / "doctrees" / language,
+            site.parent / "doctrees" / code,
         ]
         command = [sys.executable, "-m", "sphinx", *usual, *own, *options, ROOT, folder]
         status = status or subprocess.run(list(map(str, command)), check=False).returncode
@@ -51,7 +54,8 @@ def main() -> int:
     status = build(site, "--fail-on-warning")
     if status == 0:
         shutil.copy(site / "README.html", site / "index.html")
-        shutil.copy(site / "zh" / "README.zh.html", site / "zh" / "index.html")
+        for code in TRANSLATIONS:
+            shutil.copy(site / code / f"README.{code}.html", site / code / "index.html")
         # Opened as a file, the search page may not fetch other pages for its excerpts.
         print(f'To read it: python -m http.server --bind 127.0.0.1 --directory "{site}"')
     return status

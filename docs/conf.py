@@ -11,7 +11,8 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.search.en import SearchEnglish
 
-from course.edition.sources import PAGES
+from course.authoring.translation.sources import PAGES, page_in
+from helpers.language import LANGUAGES, ORIGINAL, TRANSLATIONS, later, speaking, tr
 
 project = html_title = "Judging Models"
 author = "the Judging Models authors"
@@ -55,8 +56,14 @@ html_css_files = ["site.css"]
 html_js_files = ["site.js"]
 mathjax_path = "tex-svg-full.js"  # one file with every glyph in it: no CDN and no web fonts
 
-STILL_PICTURE = "This is a still picture. To use its controls, run the notebook in Jupyter."
-STILL_PICTURE_IN_CHINESE = "这是一张静态图。要使用图上的控件，请在 Jupyter 中运行这个笔记本。"
+STILL_PICTURE = later("This is a still picture. To use its controls, run the notebook in Jupyter.")
+#: A translation's table of contents: each caption, and the folder that it lists.
+SECTIONS = {
+    later("Lessons"): "notebooks/{}",
+    later("Labs"): "notebooks/{}/labs",
+    later("Homework"): "notebooks/{}/homework",
+    later("Manual"): "docs/{}",
+}
 html_search_language = "en"
 
 
@@ -76,22 +83,36 @@ class SearchBothLanguages(SearchEnglish):
         return super().split(re.sub(han, " ", input)) + pieces
 
 
+def _language(config: Config) -> str:
+    return next(code for code, each in LANGUAGES.items() if each.locale == config.language)
+
+
+def _pages(language: str) -> list[str]:
+    if language == ORIGINAL:
+        return include_patterns
+    notebooks = (f"notebooks/{language}/{folder}*.ipynb" for folder in ("", "labs/", "homework/"))
+    return [*(page_in(page, language) for page in PAGES), *notebooks]
+
+
+def _twin(name: str, language: str) -> str:
+    """Return the translation of an English page, or else that language's first page."""
+    if language == ORIGINAL:
+        return name
+    if name.startswith("notebooks/"):
+        return name.replace("/", f"/{language}/", 1)
+    return page_in(f"{name}.md" if f"{name}.md" in PAGES else PAGES[0], language)[:-3]
+
+
 def _choose_pages(_app: Sphinx, config: Config) -> None:
-    """The Chinese site is a second build, in the folder zh of the first."""
-    if config.language != "en":
-        config.root_doc = "README.zh"
-        folders = ("", "labs/", "homework/")
-        config.include_patterns = [*PAGES.values(), *(f"notebooks/zh/{f}*.ipynb" for f in folders)]
+    """A translation's site is a build of its own, in a folder of the English one."""
+    config.root_doc = _twin(root_doc, _language(config))
+    config.include_patterns = _pages(_language(config))
 
 
-def _address(app: Sphinx, page: str, other: str) -> str:
-    """Return the way from a page to one in the other language's build."""
-    return (
-        "../" * page.count("/")
-        + ("zh/" if app.config.language == "en" else "../")
-        + other
-        + ".html"
-    )
+def _address(app: Sphinx, page: str, other: str, language: str) -> str:
+    """Return the way from a page to one in the build of another language."""
+    up = "../" * (page.count("/") + (_language(app.config) != ORIGINAL))
+    return f"{up}{'' if language == ORIGINAL else f'{language}/'}{other}.html"
 
 
 def _link_to_other_language(app: Sphinx, name: str, source: list[str]) -> None:
@@ -99,39 +120,43 @@ def _link_to_other_language(app: Sphinx, name: str, source: list[str]) -> None:
 
     def link(found: re.Match[str]) -> str:
         other = posixpath.normpath(posixpath.join(posixpath.dirname(name), found[1]))
-        theirs = [PAGES["README.md"]] if app.config.language == "en" else include_patterns
-        file = other + found[2]
-        is_theirs = any(fnmatch(file, each) for each in theirs) and (app.srcdir / file).is_file()
-        if other in app.env.found_docs or not is_theirs:
-            return found[0]
-        return f"]({_address(app, name, other)}{found[3]}){{.external}}"
+        if other not in app.env.found_docs and (app.srcdir / (file := other + found[2])).is_file():
+            for language in (*TRANSLATIONS, ORIGINAL):
+                if any(fnmatch(file, pattern) for pattern in _pages(language)):
+                    return f"]({_address(app, name, other, language)}{found[3]}){{.external}}"
+        return found[0]
 
     source[0] = re.sub(r"\]\(([\w./-]+)(\.md|\.rst|\.ipynb)([^)]*)\)", link, source[0])
 
 
 def _add_switch(app: Sphinx, name: str, _template: str, context: dict[str, Any], _: object) -> None:
-    """Link each page to its twin, or else to the other language's first page."""
-    twins = {english[:-3]: chinese[:-3] for english, chinese in PAGES.items()}
-    if app.config.language == "en":
-        other, label = twins.get(name, "README.zh"), '<span lang="zh">中文</span>'
-        other = name.replace("/", "/zh/", 1) if name.startswith("notebooks/") else other
-    else:
-        other, label = name.replace("/zh/", "/").removesuffix(".zh"), "English"
-    if "body" in context:
-        switch = f'<a class="other-language" href="{_address(app, name, other)}">{label}</a>'
-        context["body"] = switch + context["body"]
+    """Link each page to its twins."""
+    own = _language(app.config)
+    english = name.replace(f"/{own}/", "/").removesuffix(f".{own}")
+    for code, language in LANGUAGES.items():
+        if code != own and "body" in context:
+            address = _address(app, name, _twin(english, code), code)
+            switch = f'<a class="other-language" lang="{code}" href="{address}">{language.name}</a>'
+            context["body"] = switch + context["body"]
 
 
 def _add_contents(app: Sphinx, name: str, source: list[str]) -> None:
     """Give the README the site's table of contents, which would be clutter in the file itself."""
-    if name == app.config.root_doc:
-        contents = "contents.txt" if app.config.language == "en" else "contents.zh.txt"
-        source[0] += "\n" + Path(__file__).with_name(contents).read_text(encoding="utf-8")
+    if name != app.config.root_doc:
+        return
+    if (language := _language(app.config)) == ORIGINAL:
+        source[0] += "\n" + Path(__file__).with_name("contents.txt").read_text(encoding="utf-8")
+        return
+    with speaking(language):
+        for caption, folder in SECTIONS.items():
+            options = f":caption: {tr(caption)}\n:hidden:\n:glob:"
+            source[0] += f"\n```{{toctree}}\n{options}\n\n{folder.format(language)}/*\n```\n"
 
 
 def _mark_still_pictures(app: Sphinx, page: nodes.document) -> None:
     """Say so under each figure that has sliders in Jupyter and none here."""
-    text = STILL_PICTURE if app.config.language == "en" else STILL_PICTURE_IN_CHINESE
+    with speaking(_language(app.config)):
+        text = tr(STILL_PICTURE)
     for cell in page.findall(nodes.container):
         if "cell" in cell["classes"] and re.search(r"^\s*explore\(", cell.astext(), re.MULTILINE):
             cell += nodes.paragraph(text=text, classes=["still-picture"])

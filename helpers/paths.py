@@ -3,11 +3,11 @@
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
+#: Where a wheel puts `data`, `notebooks` and `docs`. A clone has them at its top.
+INSTALLED_FILES = PACKAGE.with_name("judging_models")
+HOME = INSTALLED_FILES if INSTALLED_FILES.is_dir() else PACKAGE.parent
 
 
 def course_folder(name: str) -> Path:
-    """Return `data`, `notebooks` or `docs`: inside the package in a wheel, beside it in a clone."""
-    for folder in (PACKAGE / name, PACKAGE.parent / name):
-        if folder.is_dir():
-            return folder
-    raise FileNotFoundError(f"The course's {name!r} folder is missing. Install the course again.")
+    """Return the folder `data`, `notebooks` or `docs`."""
+    return HOME / name

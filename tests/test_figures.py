@@ -4,7 +4,7 @@ import matplotlib as mpl
 import pytest
 from matplotlib.figure import Figure
 
-from course.figures import slider_faults, text_faults
+from course.authoring.figures import slider_faults, text_faults
 from helpers.plots import use_course_style
 from helpers.plots.sliders import Explorer
 

@@ -9,7 +9,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from course.storing import refresh_notebook
+from course.authoring.stored_form import refresh_notebook
 from support.notebooks import ROOT
 
 pytestmark = pytest.mark.slow  # a kernel for each copy

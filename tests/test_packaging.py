@@ -64,7 +64,9 @@ def test_a_build_has_the_course_and_no_solutions_or_litter(built, kind):
     assert (
         len([name for name in built[kind] if re.search(r"plots/fonts/.*(otf|OFL.txt)$", name)]) >= 3
     )
-    assert any(name.endswith("course/jupyter/jupyter_server_config.json") for name in built[kind])
+    assert any(
+        name.endswith("course/studying/jupyter/jupyter_server_config.json") for name in built[kind]
+    )
     assert {path.relative_to(ROOT).as_posix() for path in wanted} <= inside
     assert not [name for name in inside if "solutions" in name or name in LITTER]
 

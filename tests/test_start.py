@@ -7,11 +7,11 @@ import sys
 import nbformat
 import pytest
 
-from course import start
 from course.cli import main
-from course.colab import set_up_code, with_set_up
-from course.copies import RECORD, update_copies
 from course.notebooks import DELIMITER
+from course.studying import start
+from course.studying.colab import set_up_code, with_set_up
+from course.studying.copies import HANDED_OUT, update_copies
 from support.notebooks import HOMEWORK, LESSONS, NOTEBOOKS, ROOT
 
 
@@ -21,7 +21,7 @@ def notebook(*sources, outputs=()):
 
 
 def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file() and path.name != RECORD)
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name != HANDED_OUT)
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
@@ -195,9 +195,9 @@ def test_new_outputs_alone_are_no_correction(publish):
 
 def test_a_lost_record_costs_at_most_a_spare_copy(publish, tmp_path):
     publish(notebook("first"))
-    (tmp_path / "mine" / RECORD).unlink()
+    (tmp_path / "mine" / HANDED_OUT).unlink()
     assert publish(notebook("first")) == []
-    (tmp_path / "mine" / RECORD).write_bytes(b"\xff damaged\n")
+    (tmp_path / "mine" / HANDED_OUT).write_bytes(b"\xff damaged\n")
     (tmp_path / "mine/homework/a.ipynb").write_bytes(b"\xff not JSON")
     publish(notebook("first"))
     assert contents(tmp_path / "mine") == {

@@ -8,6 +8,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from nbval.plugin import comment_markers, metadata_tags
 
+from course.authoring.prose_numbers import quoted_numbers, stale_numbers
 from support.notebooks import (
     HOMEWORK,
     LESSONS,
@@ -15,14 +16,12 @@ from support.notebooks import (
     TRANSLATIONS,
     cells,
     outputs,
-    quoted_numbers,
     read,
-    unsupported_numbers,
 )
 
 every_notebook = pytest.mark.parametrize(
     "path",
-    LESSONS + HOMEWORK + TRANSLATIONS,
+    [*LESSONS, *HOMEWORK, *(pytest.param(path, marks=pytest.mark.slow) for path in TRANSLATIONS)],
     ids=lambda path: path.relative_to(NOTEBOOKS).as_posix(),
 )
 every_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
@@ -84,7 +83,7 @@ def test_links_resolve(path):
 
 @every_notebook
 def test_numbers_in_prose_come_from_outputs(path):
-    assert unsupported_numbers(read(path)) == []
+    assert list(stale_numbers(read(path))) == []
 
 
 @every_lesson
@@ -110,7 +109,7 @@ def test_a_drifted_number_is_noticed(sentence, unsupported):
     notebook = new_notebook(
         cells=[new_code_cell(outputs=[printed, figure]), new_markdown_cell(sentence)]
     )
-    assert unsupported_numbers(notebook) == unsupported
+    assert [number for _, number in stale_numbers(notebook)] == unsupported
 
 
 @every_lesson

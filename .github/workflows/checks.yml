@@ -23,21 +23,21 @@ jobs:
           && '["lint", "site", "wheel", "git", "conda", "colab", "test"]'
           || '["lint", "site", "wheel", "git", "conda_all", "colab", "newest", "test"]') }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0 # the git stage clones this checkout
       - id: newest
-        uses: actions/setup-python@v5
+        uses: actions/setup-python@v7
         with:
           python-version: "3.x"
           update-environment: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: |
             3.13
             3.11
       - if: startsWith(matrix.stage, 'conda')
-        uses: mamba-org/setup-micromamba@v2
+        uses: mamba-org/setup-micromamba@v3
       - name: Let bubblewrap make user namespaces
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run ${{ matrix.stage }}
@@ -53,8 +53,8 @@ jobs:
       matrix:
         system: [windows-2025, windows-11-arm, macos-15, macos-15-intel, ubuntu-24.04-arm]
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
       - run: python -m pip install uv

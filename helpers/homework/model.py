@@ -1,24 +1,14 @@
-"""What an assignment is made of: exercises with their known mistakes, and written questions."""
+"""An exercise: its reference, its inputs and its known mistakes."""
 
 import inspect
-import re
 import runpy
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-
-from helpers.language import later
-
-#: The layout of a template. Raise it when a notebook handed out earlier could be graded wrongly.
-FORMAT_VERSION = 1
-#: The key in a template's metadata that holds its ``format`` and its ``assignment``.
-METADATA_KEY = "judging_models"
-#: What stands in a template where a written answer goes. It is nbgrader's wording.
-ANSWER_STUB = later("YOUR ANSWER HERE")
 
 CASE_SIZES = (1,) * 12 + (2, 3, 4) * 6
 EDGE_SIZES = (1, 1, 2, 3)
@@ -114,57 +104,6 @@ class Exercise:
         example = [] if self.example is None else [self.example]
         edges = [arguments for _, arguments in self.edge_cases()]
         return example + self.ordinary_cases(seed) + edges
-
-
-@dataclass(frozen=True)
-class Question:
-    """A written question, which a person marks. Its `id` reads like ``"1.2"``."""
-
-    id: str
-    points: int
-
-    @property
-    def heading(self) -> str:
-        """The text that begins the cell that asks the question."""
-        return f"### Question {self.id}"
-
-    def is_asked_by(self, text: str) -> bool:
-        """Tell whether `text` begins with this question's heading, in either language."""
-        return re.match(rf"### (Question|问题) {re.escape(self.id)}(?!\.?\w)", text) is not None
-
-    @property
-    def marker(self) -> str:
-        """The text that begins the cell for the answer. It outlives the cell's metadata."""
-        return f"**Answer {self.id}**"
-
-    def after_marker(self, text: str) -> str | None:
-        """Return what follows the marker, in either language, or None if `text` has none."""
-        found = re.match(rf"\*\*(Answer|回答) {re.escape(self.id)}\*\*", text)
-        return text[found.end() :] if found else None
-
-
-@dataclass(frozen=True)
-class Assignment:
-    """A master's exercises and questions. `notebook` is its stem, such as ``"hw3_spam"``."""
-
-    notebook: str
-    exercises: tuple[Exercise, ...]
-    questions: tuple[Question, ...]
-
-    @property
-    def name(self) -> str:
-        """The short name, such as ``"hw3"``."""
-        return self.notebook.partition("_")[0]
-
-    def with_exercises_from(self, path: Path) -> "Assignment":
-        """Return a copy that also has the ``EXERCISES`` of an instructor's own Python file."""
-        added = read_exercises(path)
-        for exercise in added:
-            if exercise.name in (each.name for each in self.exercises):
-                raise ValueError(f"{self.name} would have two exercises called {exercise.name}.")
-            if exercise.points is None:
-                raise ValueError(f"{exercise.name} is in no master, so it needs `points`.")
-        return replace(self, exercises=(*self.exercises, *added))
 
 
 def read_exercises(path: Path) -> list[Exercise]:

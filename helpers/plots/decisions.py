@@ -67,25 +67,6 @@ def plot_scores(
     return ax
 
 
-def plot_trade_off(rates: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
-    """Draw the columns `precision`, `recall` and `F1` against the thresholds in the index."""
-    ax = new_axes(ax)
-    rates.sort_index().plot(y=["F1", "precision", "recall"], drawstyle="steps-pre", ax=ax)
-    ax.plot(
-        rates["F1"].idxmax(),
-        rates["F1"].max(),
-        "o",
-        color=MODEL,
-        ms=14,
-        mfc="none",
-        mew=2,
-        label=tr("best F1"),
-    )
-    ax.set(xlabel=tr("threshold $t$"), ylabel=tr("value on the validation rows"), ylim=(0, 1.03))
-    ax.legend(loc="lower center", ncols=4)
-    return ax
-
-
 def plot_gains(gains: dict[str, ArrayLike], *, ax: Axes | None = None) -> Axes:
     """Draw each case's gains in F1 as a strip of points, with their mean."""
     ax = new_axes(ax)

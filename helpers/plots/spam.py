@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from helpers.language import tr
-from helpers.plots.fonts import chinese_font, drawable
+from helpers.plots.fonts import drawable, font_families
 from helpers.plots.style import MODEL, MUTED, NEGATIVE, OTHERS, POSITIVE, new_axes
 
 
@@ -14,8 +14,8 @@ def plot_word_weights(weights: pd.Series, *, ax: Axes | None = None) -> Axes:
     ax = new_axes(ax)
     rows = np.arange(len(weights))
     ax.barh(rows, weights, color=[POSITIVE if weight > 0 else NEGATIVE for weight in weights])
-    words, fonts = [_drawable(word) for word in weights.index], ["sans-serif", chinese_font()]
-    ax.set_yticks(rows, words, parse_math=False, family=fonts)
+    words = [_drawable(word) for word in weights.index]
+    ax.set_yticks(rows, words, parse_math=False, family=font_families())
     ax.axvline(0, color=MUTED, linewidth=1)
     ax.set(xlabel=tr("weight (log-odds of spam)"), ylim=(len(weights) - 0.4, -0.6))
     ax.grid(axis="y", visible=False)

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
 from helpers.plots.digest import describe_figure
-from helpers.plots.fonts import chinese_font
+from helpers.plots.fonts import font_families
 
 TRAIN = "#0072B2"  # blue
 VALIDATION = "#E69F00"  # orange
@@ -46,7 +46,7 @@ def use_course_style() -> None:
             "figure.constrained_layout.use": True,
             "figure.titlesize": 11.5,
             "figure.titleweight": "bold",
-            "font.family": ["sans-serif", chinese_font()],  # for what the first one lacks
+            "font.family": font_families(),
             "font.size": 10,
             "axes.titlesize": 10.5,
             "axes.titleweight": "bold",

@@ -20,8 +20,7 @@ from pathlib import Path
 import nbformat
 from nbgrader.api import Gradebook
 
-from course.assignments import course_masters, load_assignment
-from helpers.homework.model import Assignment
+from course.assignments import Assignment, course_masters, load_assignment
 
 PR_SET_CHILD_SUBREAPER = 36
 ENVIRONMENT = {

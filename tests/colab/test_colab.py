@@ -16,7 +16,7 @@ from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect
 
-from course.storing import KERNEL
+from course.running import KERNEL
 from support import lab
 from support.notebooks import HOMEWORK, LESSONS, cells, outputs
 

@@ -8,9 +8,9 @@ import re
 import pytest
 from PIL import Image
 
-from course.grading.reports.markup import page, render
-from course.grading.written import Answer, written_answers
 from course.notebooks import read_notebook
+from course.teaching.grading.written import Answer, written_answers
+from course.teaching.reports.markup import page, render
 from support.grading import TEMPLATE, TOY
 
 

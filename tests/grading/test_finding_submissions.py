@@ -8,8 +8,8 @@ import zipfile
 import pytest
 
 from course.errors import CourseError
-from course.grading import submissions
-from course.grading.students import Student, identify_students
+from course.teaching.grading import submissions
+from course.teaching.grading.students import Student, identify_students
 from support.grading import write_files, write_zip
 
 

@@ -12,7 +12,7 @@ import pytest
 from course.assignments import find_master, template_of
 from course.cli import main
 from course.errors import CourseError
-from course.grading import command
+from course.teaching.grading import command
 from support.file_names import on_disk
 from support.grading import (
     grade_paths,

@@ -11,9 +11,9 @@ import psutil
 import pytest
 
 from course.errors import CourseError
-from course.grading import sandbox as sandboxes
-from course.grading.processes import Limits, Runners
-from course.grading.rerun import Keys, Supervisor
+from course.teaching.grading import sandbox as sandboxes
+from course.teaching.grading.processes import Limits, Runners
+from course.teaching.grading.rerun import Keys, Supervisor
 from helpers.homework.model import Exercise
 from helpers.paths import PACKAGE
 from support.grading import (

@@ -6,10 +6,10 @@ from pathlib import Path
 import psutil
 import pytest
 
-from course.grading.processes import Runners
-from course.grading.reports import grades
-from course.grading.reports.folder import Reports
-from course.grading.reports.text import original_text, spreadsheet_text
+from course.teaching.grading.processes import Runners
+from course.teaching.reports import grades
+from course.teaching.reports.folder import Reports
+from course.teaching.reports.text import original_text, spreadsheet_text
 from support.file_names import on_disk
 from support.grading import (
     ADD_UP,

@@ -158,7 +158,7 @@ def test_nothing_runs_once_every_exercise_is_right(tmp_path):
 
 
 def test_a_notebook_that_crashes_again_and_again_is_given_up_and_flagged(tmp_path, monkeypatch):
-    monkeypatch.setattr("course.grading.rerun.STEPS_A_NOTEBOOK", 3)
+    monkeypatch.setattr("course.teaching.grading.rerun.STEPS_A_NOTEBOOK", 3)
     cells = [SETUP, DOUBLE, "check(double)", "import os", *3 * ["os._exit(0)"], ADD_UP]
     result = grade_cells(tmp_path, cells, shared_runners("trusting"))
     assert (result.total, result.status[:34]) == (1, "graded, but no check of add_up ran")

@@ -7,8 +7,8 @@ import re
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from course.templates import make_template
-from helpers.homework.model import ANSWER_STUB, FORMAT_VERSION, METADATA_KEY
+from course.handouts import make_template
+from course.notebooks import ANSWER_STUB, FORMAT_VERSION, METADATA_KEY
 from support.homework import every_assignment, is_solution, master, template
 from support.notebooks import cells, outputs
 
@@ -82,8 +82,8 @@ def test_points_and_markers_match_the_model(assignment):
     stated = re.findall(r"^##.* \((\d) points?\)$", "\n".join(sources), re.MULTILINE)
     assert list(map(int, stated)) == [cell.points for cell in graded]
     for question in assignment.questions:
-        place = sources.index(f"{question.marker}\n\n{ANSWER_STUB}")
-        assert sources[place - 1].startswith(question.heading)
+        place = sources.index(f"**Answer {question.id}**\n\n{ANSWER_STUB}")
+        assert question.is_asked_by(sources[place - 1])
         rubric = solved.cells[place].source.partition("**Rubric.** One point each:")[2]
         assert rubric.count("\n- ") == question.points
     assert sources[-1].startswith("## Hand in")

@@ -12,10 +12,10 @@ import pytest
 
 from course.assignments import load_assignment, read_master
 from course.errors import CourseError
-from course.grading.batch import Grader
-from course.grading.processes import Limits, Runners
-from course.grading.sandbox import isolated_sandbox, trusting_sandbox
-from course.grading.submissions import Submission, find_submissions
+from course.teaching.grading.batch import Grader
+from course.teaching.grading.processes import Limits, Runners
+from course.teaching.grading.sandbox import isolated_sandbox, trusting_sandbox
+from course.teaching.grading.submissions import Submission, find_submissions
 from support.file_names import on_disk
 
 TOY_FOLDER = Path(__file__).with_name("toy")

@@ -1,14 +1,13 @@
 """Reading the stored notebooks, for the tests that check them."""
 
 import ast
-import re
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 
 import nbformat
 
-from helpers.language import CHINESE
+from helpers import language
 
 ROOT = Path(__file__).resolve().parents[2]
 NOTEBOOKS = ROOT / "notebooks"
@@ -16,13 +15,11 @@ LESSONS = sorted(NOTEBOOKS.glob("*.ipynb"))
 HOMEWORK = sorted(
     path for name in ("homework", "labs", "solutions") for path in NOTEBOOKS.glob(f"{name}/*.ipynb")
 )
-TRANSLATIONS = [NOTEBOOKS / "zh" / path.relative_to(NOTEBOOKS) for path in LESSONS + HOMEWORK]
-
-NOT_PROSE = re.compile(
-    r"```.*?```|`[^`\n]*`|\$\$.*?\$\$|\$[^$]+?\$|\]\([^)]*\)|<[^<>\n]+>|doi:\S+", re.DOTALL
-)
-NUMBER = re.compile(rf"(?<![^\W{CHINESE}])(?<!\.)\d+(?:,\d{{3}})*(?:\.\d+)?%?")
-YEAR = re.compile(r"(19|20)\d\d")
+TRANSLATIONS = [
+    NOTEBOOKS / code / path.relative_to(NOTEBOOKS)
+    for code in language.TRANSLATIONS
+    for path in LESSONS + HOMEWORK
+]
 
 
 @cache
@@ -54,25 +51,3 @@ def _is_definition(node):
         names = [n.id for t in node.targets for n in ast.walk(t) if isinstance(n, ast.Name)]
         return all(name.isupper() and len(name) > 1 for name in names)  # X is data, not a constant
     return isinstance(node, ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef)
-
-
-def quoted_numbers(markdown):
-    """Return the decimals, percentages and counts from 100 up that a piece of prose states."""
-    found = NUMBER.findall(NOT_PROSE.sub(" ", markdown))
-    return {n for n in found if not YEAR.fullmatch(n) and (len(n) > 2 or n.endswith("%"))}
-
-
-def unsupported_numbers(notebook):
-    """Return the numbers in prose that no output shows and that their cell does not declare."""
-    texts = [
-        output.get("text") or output.data.get("text/plain", "")
-        for output in outputs(notebook)
-        if "image/png" not in output.get("data", {})  # a digest holds too many numbers by chance
-    ]
-    shown = {number.replace(",", "") for number in NUMBER.findall("\n".join(texts))}
-    return [
-        number
-        for cell in cells(notebook, "markdown")
-        for number in sorted(quoted_numbers(cell.source) - set(cell.metadata.get("constants", [])))
-        if number.replace(",", "") not in shown
-    ]

@@ -1,6 +1,5 @@
-"""The course's Chinese font, a part of Noto Sans SC. OFL.txt has its credit and its licence."""
+"""The fonts that the course's languages need. OFL.txt has their credit and their licence."""
 
-import re
 from functools import cache, wraps
 from pathlib import Path
 from typing import Any
@@ -8,31 +7,37 @@ from typing import Any
 from matplotlib import font_manager
 from matplotlib.mathtext import MathTextParser
 
-from helpers.language import CHINESE
+from helpers.language import LANGUAGES
 
-FILES = sorted(Path(__file__).parent.glob("*.otf"))
+FILES = [Path(__file__).with_name(name) for each in LANGUAGES.values() for name in each.fonts]
 
 
 @cache
-def chinese_font() -> str:
-    """Make the font known to matplotlib, and return its family's name."""
+def font_families() -> list[str]:
+    """Make the fonts known to matplotlib, and return every family, in the order of trying."""
+    usual, extra = _letters(font_manager.findfont("DejaVu Sans")), {}
     for file in FILES:
         font_manager.fontManager.addfont(file)
-    family, parse = font_manager.get_font(FILES[0]).family_name, MathTextParser.parse
+        extra[font_manager.get_font(file).family_name] = _letters(file) - usual
+    parse = MathTextParser.parse
 
     # A text that holds a formula is set in its first font alone, with dummies for what that lacks.
     @wraps(parse)
-    def with_chinese(self: Any, s: str, dpi: float = 72, prop: Any = None, **options: Any) -> Any:
-        if prop is not None and re.search(f"[{CHINESE}]", s):
-            (prop := prop.copy()).set_family(family)
+    def with_letters(self: Any, s: str, dpi: float = 72, prop: Any = None, **options: Any) -> Any:
+        needed = [family for family, letters in extra.items() if not letters.isdisjoint(s)]
+        if prop is not None and needed:
+            (prop := prop.copy()).set_family(needed[0])
         return parse(self, s, dpi, prop, **options)
 
-    MathTextParser.parse = with_chinese  # type: ignore[method-assign]
-    return family
+    MathTextParser.parse = with_letters  # type: ignore[method-assign]
+    return ["sans-serif", *extra]
 
 
 @cache
 def drawable() -> set[str]:
     """Return the characters that a figure can show."""
-    fonts = [font_manager.get_font(str(f)) for f in (font_manager.findfont("DejaVu Sans"), *FILES)]
-    return {chr(code) for font in fonts for code in font.get_charmap()} | {"\n"}
+    return {"\n"}.union(*map(_letters, [font_manager.findfont("DejaVu Sans"), *FILES]))
+
+
+def _letters(font: str | Path) -> set[str]:
+    return set(map(chr, font_manager.get_font(font).get_charmap()))

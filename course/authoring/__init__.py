@@ -1,0 +1,1 @@
+"""What an author runs: `course refresh` and `course translate`."""

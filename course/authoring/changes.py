@@ -1,0 +1,89 @@
+"""Tell whether a notebook must run again, from a fingerprint of all that went into its last run."""
+
+import json
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from course.authoring.translation.sources import NOTEBOOKS, original_of
+from course.files import fingerprint, write_whole
+from helpers.language import translations_folder
+from helpers.paths import HOME
+
+LAST_RUNS = NOTEBOOKS / ".refreshed.json"
+_IMPORT = re.compile(
+    r"^\s*(?:from (helpers[\w.]*) import (\([^)]*\)|.*)|import (helpers[\w.]*))", re.M
+)
+
+
+def outputs_stand(path: Path, wanted: Any, stored: Any) -> bool:
+    """Tell whether the outputs `stored` at `path` came from the code of `wanted`, as things are."""
+    is_same_code = [c.source for c in _code(wanted)] == [c.source for c in _code(stored)]
+    return is_same_code and _last_runs().get(_name(path)) == _inputs(path, stored)
+
+
+def note_run(path: Path, notebook: Any) -> None:
+    """Remember what one of the course's notebooks was made from."""
+    if (name := _name(path)) and (runs := _last_runs()).get(name) != (
+        now := _inputs(path, notebook)
+    ):
+        text = json.dumps(runs | {name: now}, indent=1, sort_keys=True)
+        write_whole(LAST_RUNS, f"{text}\n".encode())
+
+
+def _name(path: Path) -> str:
+    path = path.resolve()
+    return path.relative_to(NOTEBOOKS).as_posix() if path.is_relative_to(NOTEBOOKS) else ""
+
+
+def _last_runs() -> dict[str, str]:
+    try:
+        return json.loads(LAST_RUNS.read_bytes())
+    except (FileNotFoundError, ValueError):  # then everything runs, which is only slower
+        return {}
+
+
+def _code(notebook: Any) -> list[Any]:
+    return [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def _inputs(path: Path, notebook: Any) -> str:
+    """Fingerprint the code with its outputs, and the helpers, data, exercises and messages used."""
+    code = "\n".join(cell.source for cell in _code(notebook))
+    short = path.stem.partition("_")[0]
+    own = f"lesson{short}" if short.isdecimal() else short
+    files = [*NOTEBOOKS.glob(f"exercises/{own}.py"), *NOTEBOOKS.glob("exercises/_*.py")]
+    waiting = [code, *(file.read_text("utf-8") for file in files)]
+    for source in waiting:
+        for module in _imported(source) - set(files):
+            files.append(module)
+            waiting.append(module.read_text("utf-8"))
+    if HOME / "helpers" / "datasets.py" in files:
+        files += [
+            file for file in HOME.glob("data/**/*.*") if file.suffix not in (".md", ".py", ".pyc")
+        ]
+    translations = translations_folder(original_of(path)[1])
+    files += [*translations.glob("messages/*.po"), *translations.glob(f"exercises/{own}.po")]
+    cells = [(cell.source, cell.execution_count, cell.outputs) for cell in _code(notebook)]
+    return fingerprint(json.dumps([cells, sorted(map(_of_file, files))], sort_keys=True).encode())
+
+
+def _imported(source: str) -> set[Path]:
+    """Return the files in `helpers` that the imports of `source` may run."""
+    files = set()
+    for package, names, module in _IMPORT.findall(source):
+        parts = (package or module).split(".")
+        places = [HOME.joinpath(*parts[: depth + 1]) for depth in range(len(parts))]
+        for place in places + [places[-1] / name for name in re.findall(r"\w+", names)]:
+            files |= {place.with_suffix(".py"), place / "__init__.py"}
+    return set(filter(Path.is_file, files))
+
+
+def _of_file(path: Path) -> str:
+    return _of_content(path, path.stat().st_mtime_ns)
+
+
+@cache
+def _of_content(path: Path, _modified: int) -> str:
+    return fingerprint(path.read_bytes())

@@ -1,0 +1,51 @@
+"""`course refresh`: rebuild what an edit has outdated, in every language, and say what to mend."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from course.errors import CourseError
+from helpers.language import TRANSLATIONS, edition_folder
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "notebooks",
+        nargs="*",
+        type=Path,
+        metavar="NOTEBOOK",
+        help="run just these, changed or not (default: whatever has changed, in every language)",
+    )
+    parser.add_argument("--all", action="store_true", help="run every notebook, changed or not")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    # Imported here because Jupyter's libraries would slow the start of the other commands.
+    from course.authoring.stored_form import refresh_notebook
+    from course.authoring.translation.progress import update_translations
+    from course.authoring.translation.sources import NOTEBOOKS, english_notebooks, need_a_clone
+
+    paths, failed = arguments.notebooks, set()
+    if not paths:
+        need_a_clone()
+        # First, because a translated notebook is made from the .po files as this leaves them.
+        untranslated = update_translations()
+        names = [path.relative_to(NOTEBOOKS) for path in english_notebooks()]
+        folders = [NOTEBOOKS, *(edition_folder("notebooks", each) for each in TRANSLATIONS)]
+        paths = [folder / name for name in names for folder in folders]
+    for path in paths:
+        if not arguments.notebooks and path.name in failed:  # its English did not run
+            continue
+        try:
+            is_forced = arguments.all or bool(arguments.notebooks)
+            for stored, faults in refresh_notebook(path, is_forced).items():
+                print(f"Refreshed {stored}", *faults, sep="\n  To mend: ", flush=True)
+        except CourseError as error:
+            print(f"{path} was left as it was. {error}", file=sys.stderr)
+            failed.add(path.name)
+    if not arguments.notebooks:
+        for file, tasks in untranslated.items():
+            print(f"To translate, in {file}", *tasks, sep="\n  ")
+        if not failed:
+            print("Translate those, and run this again." if untranslated else "All is rebuilt.")
+    return 1 if failed else 0

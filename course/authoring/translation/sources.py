@@ -1,0 +1,165 @@
+"""What is translated: each English source, the texts in it, and its .po file."""
+
+import ast
+import csv
+import inspect
+import json
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from course.authoring.translation.code import Translate
+from course.authoring.translation.prose import translate_markdown, translate_notebook
+from course.errors import CourseError
+from helpers.homework.model import read_exercises
+from helpers.language import ORIGINAL, TRANSLATIONS, edition_folder, translations_folder
+from helpers.paths import HOME
+
+NOTEBOOKS = HOME / "notebooks"
+#: The pages that a student is sent to.
+PAGES = ["README.md"]
+PAGES += [f"docs/{name}.md" for name in ("install", "homework", "glossary", "tables", "mail")]
+#: The code whose calls of `tr` and `later` fill each .po file. A file goes to its first match.
+MESSAGES = {
+    "check": ["helpers/homework/*.py"],
+    "plots": ["helpers/plots/*.py"],
+    "tables": ["helpers/tables/*.py"],
+    "helpers": ["helpers/**/*.py"],
+    "course": ["course/**/*.py", "docs/conf.py"],
+}
+
+Key = tuple[str, str]  # the kind of text, and the English
+
+
+@dataclass(frozen=True)
+class Source:
+    """English that has one .po file. ``visit(translate)`` passes each of its texts in order."""
+
+    name: str
+    language: str
+    visit: Callable[[Translate], object]
+
+    @property
+    def po_file(self) -> Path:
+        """The path of its .po file."""
+        return translations_folder(self.language) / f"{self.name}.po"
+
+    def texts(self) -> dict[Key, str]:
+        """Return its texts, each with a note for the translator, such as its line of code."""
+        found: dict[Key, str] = {}
+
+        def note(kind: str, english: str, line: str) -> str:
+            found.setdefault((kind, english), line)
+            return english
+
+        self.visit(note)
+        return found
+
+
+def need_a_clone() -> None:
+    """Refuse to go on in an installed wheel, which has no masters."""
+    if not (NOTEBOOKS / "solutions").is_dir():
+        raise CourseError("This is for authors of the course: run it in a clone.")
+
+
+def page_in(page: str, language: str) -> str:
+    """Return where the translation of one of `PAGES` is stored."""
+    folder, _, name = page.rpartition("/")
+    return f"{folder}/{language}/{name}" if folder else name.replace(".", f".{language}.")
+
+
+def english_notebooks() -> list[Path]:
+    """Return the lessons and the masters."""
+    return sorted(NOTEBOOKS.glob("*.ipynb")) + sorted(NOTEBOOKS.glob("solutions/*.ipynb"))
+
+
+def original_of(path: Path) -> tuple[Path, str]:
+    """Return the English notebook that `path` is or translates, and the language of `path`."""
+    for language in TRANSLATIONS:
+        if path.resolve().is_relative_to(folder := edition_folder("notebooks", language)):
+            return NOTEBOOKS / path.resolve().relative_to(folder), language
+    return path, ORIGINAL
+
+
+def all_sources(language: str) -> list[Source]:
+    """Return every source. None is read until it is visited."""
+    exercises = sorted((NOTEBOOKS / "exercises").glob("[!_]*.py"))
+    return [
+        *(notebook_source(path, language) for path in english_notebooks()),
+        *(_exercise_source(path, language) for path in exercises),
+        *(_message_source(name, language) for name in MESSAGES),
+        Source("messages/names", language, _visit_names),
+        *(page_source(page, language) for page in PAGES),
+    ]
+
+
+def notebook_source(path: Path, language: str) -> Source:
+    """Return a lesson or a master as a source. Visiting it gives the translated notebook."""
+    folder = "solutions" if path.parent.name == "solutions" else "lessons"
+    return Source(
+        f"{folder}/{path.stem}",
+        language,
+        lambda translate: translate_notebook(json.loads(path.read_bytes()), translate, language),
+    )
+
+
+def page_source(page: str, language: str) -> Source:
+    """Return one of `PAGES` as a source. Visiting it gives the translated page."""
+    return Source(
+        f"pages/{Path(page).stem}",
+        language,
+        lambda translate: translate_markdown((HOME / page).read_text("utf-8"), translate),
+    )
+
+
+def _exercise_source(path: Path, language: str) -> Source:
+    def visit(translate: Translate) -> None:
+        for exercise in read_exercises(path):
+            how = inspect.getdoc(exercise.probe) if exercise.probe else None
+            for role, texts in {
+                "how it is tried": [how] if how else [],
+                "rule": list(exercise.rules),
+                "edge": list(exercise.edges),
+                "hint": [mistake.hint for mistake in exercise.mistakes],
+            }.items():
+                for text in texts:
+                    translate("", text, f"{exercise.name}: {role}")
+
+    return Source(f"exercises/{path.stem}", language, visit)
+
+
+def _message_source(name: str, language: str) -> Source:
+    def visit(translate: Translate) -> None:
+        owners: dict[Path, str] = {}
+        for owner, patterns in MESSAGES.items():
+            for path in sorted(path for pattern in patterns for path in HOME.glob(pattern)):
+                owners.setdefault(path, owner)
+        for path in (path for path, owner in owners.items() if owner == name):
+            for call in _calls(path.read_text("utf-8"), "tr", "later"):
+                if isinstance(text := call.args[0], ast.Constant):
+                    translate("", str(text.value), path.relative_to(HOME).as_posix())
+
+    return Source(f"messages/{name}", language, visit)
+
+
+def _visit_names(translate: Translate) -> None:
+    """These stay English in the data and the code, and are translated as they are drawn."""
+    with (HOME / "data" / "spam_error_kinds.csv").open(encoding="utf-8") as file:
+        for row in csv.DictReader(file):
+            translate("", row["kind"], "a kind of mistake in lesson 07")
+    for source in ("direct", "mailing list", "news feed"):
+        translate("", source, "a source of mail in lesson 07")
+    for path in english_notebooks():
+        cells = json.loads(path.read_bytes())["cells"]
+        for code in ("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"):
+            for name in (k.arg for call in _calls(code, "explore") for k in call.keywords):
+                if name and re.search("[a-z]{2}", name):
+                    translate("", name.replace("_", " "), f"a slider in {path.stem}")
+
+
+def _calls(code: str, *names: str) -> Iterator[ast.Call]:
+    calls = (node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Call))
+    for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
+        if isinstance(call.func, ast.Name) and call.func.id in names:
+            yield call

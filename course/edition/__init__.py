@@ -1,1 +1,0 @@
-"""The Chinese edition, made from the English sources and a catalogue for each of them."""

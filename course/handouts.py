@@ -1,0 +1,46 @@
+"""Make a student's template from a master, which is in nbgrader's cell format."""
+
+import copy
+from urllib.parse import unquote
+
+from nbformat import NotebookNode
+
+from course.markers import ANSWER_LABEL
+from course.notebooks import ANSWER_STUB, CHECK, FORMAT_VERSION, METADATA_KEY, student_source
+from helpers.language import tr
+
+
+def make_template(master: NotebookNode, name: str) -> NotebookNode:
+    """Return assignment `name` with no solutions, hidden tests, model answers or outputs.
+
+    Raises
+    ------
+    ValueError
+        If the regions to remove are not marked rightly. Guessing could hand out a solution.
+    """
+    template = copy.deepcopy(master)
+    exercises = CHECK.findall("\n".join(cell.source for cell in master.cells))
+    for number, cell in enumerate(template.cells, start=1):
+        try:
+            source = student_source(cell.source, cell.cell_type)
+            if _holds_an_answer(cell, exercises) and "BEGIN SOLUTION" not in cell.source:
+                raise ValueError("is a solution cell with no BEGIN SOLUTION")
+            cell.source = source
+        except ValueError as fault:
+            raise ValueError(f"Cell {number} of the master {fault}.") from None
+        for picture in list(cell.get("attachments", {})):
+            if f"attachment:{picture}" not in unquote(cell.source):  # it was in the model answer
+                del cell.attachments[picture]
+        if cell.cell_type == "code":
+            cell.outputs, cell.execution_count = [], None
+    template.metadata.pop("widgets", None)  # their saved state holds the master's pictures
+    template.metadata[METADATA_KEY] = {"assignment": name, "format": FORMAT_VERSION}
+    return template
+
+
+def _holds_an_answer(cell: NotebookNode, exercises: list[str]) -> bool:
+    if cell.metadata.get("nbgrader", {}).get("solution"):
+        return True
+    if cell.cell_type == "code":
+        return any(f"\ndef {name}(" in f"\n{cell.source}" for name in exercises)
+    return bool(ANSWER_LABEL.match(cell.source)) and tr(ANSWER_STUB) not in cell.source

@@ -1,0 +1,160 @@
+"""`course start`: give the student a folder of their own, and open JupyterLab in it."""
+
+import argparse
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from course.errors import CourseError
+from course.files import write_whole
+from course.studying.colab import set_up_code, with_set_up
+from course.studying.copies import HANDED_OUT, update_copies
+from helpers.language import LANGUAGES, ORIGINAL, current_language, edition_folder, speaking, tr
+from helpers.paths import PACKAGE, course_folder
+
+FIRST_LESSON = "00_start_here.ipynb"
+LANGUAGE_FILE = ".course-language"
+FOLDERS = (".", "labs", "homework")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "folder",
+        nargs="?",
+        type=Path,
+        metavar="DIR",
+        help="where your copies live (default: the course that you are in, or else my-course)",
+    )
+    parser.add_argument(
+        "--lang",
+        choices=LANGUAGES,
+        help=", ".join(f"{code}: {each.name}" for code, each in LANGUAGES.items())
+        + f". A folder remembers it (default: {ORIGINAL})",
+    )
+    parser.add_argument("--no-lab", action="store_true", help="copy only; do not open JupyterLab")
+    parser.add_argument(
+        "--colab",
+        metavar="SOURCE",
+        help="write copies for Colab or Kaggle, whose first cell installs the course from SOURCE: "
+        "a git URL or a wheel",
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    folder = _student_folder(arguments.folder)
+    with speaking(arguments.lang or _language_of(folder)):
+        return _start(folder, arguments)
+
+
+def _language_of(folder: Path) -> str:
+    file = folder / LANGUAGE_FILE
+    language = file.read_text("utf-8", "replace").strip() if file.is_file() else ""
+    return language if language in LANGUAGES else ORIGINAL
+
+
+def _start(folder: Path, arguments: argparse.Namespace) -> int:
+    if folder.exists() and not folder.is_dir():
+        raise CourseError(tr("{folder} is a file. Name a folder for the course.", folder=folder))
+    if folder.is_relative_to(course_folder("notebooks")) or folder.is_relative_to(PACKAGE):
+        raise CourseError(
+            tr("{folder} holds the course's originals. Name a folder of your own.", folder=folder)
+        )
+
+    added, language = 0, current_language()
+    files, is_switch = _course_files(arguments.colab), language != _language_of(folder)
+    for news in update_copies(files, folder, language if is_switch else None):
+        if news:
+            print(news)
+        else:
+            added += 1
+    if is_switch:
+        write_whole(folder / LANGUAGE_FILE, f"{language}\n".encode())
+    print(tr("Your course is in {folder} ({added} files added).", folder=folder, added=added))
+    for stray in _shadows(folder):
+        print(
+            tr(
+                "{stray} hides the course's `helpers` package, so lessons will fail. Rename it.",
+                stray=stray,
+            )
+        )
+    if arguments.colab:
+        print(
+            tr(
+                "Upload a notebook to Colab or Kaggle. It must be able to read {colab}.",
+                colab=arguments.colab,
+            )
+        )
+        return 0
+    return 0 if arguments.no_lab else _open_lab(folder)
+
+
+def _student_folder(named: Path | None) -> Path:
+    """Return the folder meant. The usual command, run inside the course, means that course."""
+    folder = (named or Path("my-course")).expanduser().resolve()
+    if not (folder / HANDED_OUT).exists():
+        for around in (Path.cwd(), *Path.cwd().parents):
+            if (around / HANDED_OUT).exists() and named in (None, Path(around.name)):
+                return around.resolve()
+    return folder
+
+
+def _course_files(colab_source: str | None) -> dict[str, bytes]:
+    """Map each name in the student's folder to its content."""
+    notebooks, docs = (edition_folder(name, current_language()) for name in ("notebooks", "docs"))
+    originals = [path for name in FOLDERS for path in sorted((notebooks / name).glob("*.ipynb"))]
+    files = {path.relative_to(notebooks).as_posix(): path.read_bytes() for path in originals}
+    if colab_source is not None:
+        code = set_up_code(colab_source)
+        files = {name: with_set_up(content, code) for name, content in files.items()}
+    return files | {"glossary.md": (docs / "glossary.md").read_bytes()}
+
+
+def _shadows(folder: Path) -> list[Path]:
+    """Find what Python would import in place of `helpers`: it looks beside the notebook first."""
+    candidates = [
+        folder / place / name for place in FOLDERS for name in ("helpers.py", "helpers/__init__.py")
+    ]
+    return [path for path in candidates if path.is_file() and path.parent != PACKAGE]
+
+
+def lab_command(folder: Path) -> list[str]:
+    """Return the command that opens JupyterLab on the first lesson."""
+    command = [sys.executable, "-m", "jupyterlab", f"--ServerApp.root_dir={folder}"]
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        command.append("--allow-root")
+    return [*command, f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}"]
+
+
+def _open_lab(folder: Path) -> int:
+    print(tr("Opening JupyterLab. To stop it, press Ctrl-C twice here."), flush=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        return _serve(folder, _settings(Path(scratch)))
+
+
+def _settings(scratch: Path) -> str:
+    """Return Jupyter's folders of settings, after writing one for the language of its menus."""
+    menus = {
+        "@jupyterlab/translation-extension:plugin": {"locale": LANGUAGES[current_language()].locale}
+    }
+    if current_language() != ORIGINAL:
+        write_whole(
+            scratch / "labconfig/default_setting_overrides.json", json.dumps(menus).encode()
+        )
+    # These open the glossary as a page, fetch no news, and save a slider as its picture.
+    ours = Path(__file__).with_name("jupyter")
+    return os.pathsep.join(
+        filter(None, [os.environ.get("JUPYTER_CONFIG_PATH"), str(scratch), str(ours)])
+    )
+
+
+def _serve(folder: Path, settings: str) -> int:
+    environment = os.environ | {"JUPYTER_CONFIG_PATH": settings}
+    with subprocess.Popen(lab_command(folder), env=environment) as lab:
+        # Ctrl-C reaches Jupyter too, which asks before it stops. Leave the answer to it.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        signal.signal(signal.SIGTERM, lambda *_: lab.terminate())
+        return lab.wait()

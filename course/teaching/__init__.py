@@ -1,0 +1,1 @@
+"""What an instructor runs: `course assign`, `grade`, `return` and `gradescope`."""

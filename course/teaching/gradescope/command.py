@@ -1,0 +1,78 @@
+"""The options of `course gradescope`, and the zip that it writes."""
+
+import argparse
+import io
+import json
+import re
+import sys
+import zipfile
+from collections.abc import Iterator
+from importlib import metadata
+from pathlib import Path
+
+from course.errors import CourseError
+from course.teaching.grading.stage import own_files
+from helpers.language import LANGUAGES, edition_folder, translations_folder
+from helpers.paths import HOME, PACKAGE, course_folder
+
+SETTINGS = "settings.json"
+_SCRIPTS = ("setup.sh", "run_autograder")
+_ONLY_FOR_EDITING = {"jupyterlab", "ipykernel", "nbclient", "nbformat"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the options of `course gradescope`."""
+    add = parser.add_argument
+    add("homework", metavar="HW", help="the assignment, such as hw4, or the path of a master")
+    add("--out", metavar="FILE", type=Path, help="default: HW-autograder.zip")
+    add("--partial-credit", action="store_true", help="half points for failing only named edges")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """Write a zip that holds this installation's grader, so that both give the same grades."""
+    from course.assignments import exercise_file, find_master, load_assignment
+
+    master = find_master(arguments.homework)
+    assignment = load_assignment(master)
+    out = arguments.out or Path(f"{assignment.name}-autograder.zip")
+    if out.exists():
+        raise CourseError(f"{out} exists, and is never overwritten. Name another with --out.")
+    exercises = exercise_file(master)
+    files = dict(_course_files())
+    files |= {f"assignment/{path.name}": path for path in exercises.parent.glob("_*.py")}
+    files |= {f"assignment/{master.name}": master, f"assignment/{master.stem}.py": exercises}
+    settings = {"master": f"assignment/{master.name}", "partial_credit": arguments.partial_credit}
+
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for name in _SCRIPTS:
+            entry = zipfile.ZipInfo(name)
+            entry.create_system, entry.external_attr = 3, 0o100755 << 16  # Unix, and executable
+            archive.writestr(entry, Path(__file__).with_name(name).read_text(encoding="utf-8"))
+        archive.writestr(SETTINGS, json.dumps(settings))
+        archive.writestr("python-version", "{}.{}".format(*sys.version_info))
+        archive.writestr("requirements.txt", "".join(_requirements()))
+        for name, path in files.items():
+            archive.write(path, name)
+    out.write_bytes(packed.getvalue())
+    points = sum(exercise.points or 0 for exercise in assignment.exercises)
+    print(f"Upload {out} as the autograder, and set the autograder's points to {points}.")
+    return 0
+
+
+def _course_files() -> Iterator[tuple[str, Path]]:
+    content = [course_folder("data"), course_folder("notebooks") / "exercises"]
+    for language in LANGUAGES:
+        content += [edition_folder("notebooks", language) / name for name in ("homework", "labs")]
+        content += [translations_folder(language) / name for name in ("messages", "exercises")]
+    folders = {Path(__file__).parents[2]: "course", PACKAGE: "helpers"}
+    folders |= {folder: folder.relative_to(HOME).as_posix() for folder in content}
+    for folder, name in folders.items():
+        for path in own_files(folder):
+            yield f"{name}/{path.relative_to(folder).as_posix()}", path
+
+
+def _requirements() -> Iterator[str]:
+    names = {re.split(r"[^\w.-]", line)[0] for line in metadata.requires("judging-models") or []}
+    for name in sorted(names - _ONLY_FOR_EDITING | {"ipython"}):
+        yield f"{name}=={metadata.version(name)}\n"
