@@ -74,7 +74,7 @@ def clean(text: str) -> str:
 
 def separate_messages(rows: pd.DataFrame) -> pd.DataFrame:
     """Undo the package's fault: an unclosed quote drew further labelled lines into some rows."""
-    messages = []
+    messages: list[tuple[str, int]] = []
     for is_spam, text in zip(rows["spam"], rows["text"], strict=True):
         first, *others = re.split(r"\n(ham|spam)\t", text)
         labels = [is_spam, *(int(label == "spam") for label in others[::2])]
