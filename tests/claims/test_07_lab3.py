@@ -1,5 +1,8 @@
 """Lab 3's findings on other folds, its model answer, and other sound ways to do its steps."""
 
+import re
+from itertools import combinations
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
@@ -19,8 +22,34 @@ def lab():
     for cell in cells(master(ASSIGNMENTS["lab3"]), "code"):
         if is_solution(cell) or "nbgrader" not in cell.metadata:
             source = cell.source.partition("with experiment(")[0]
-            exec(source.replace("use_course_style()", ""), namespace)
+            if "baseline[" not in source:  # that needs an experiment's result
+                exec(source.replace("use_course_style()", ""), namespace)
     return namespace
+
+
+def test_no_two_messages_share_half_of_their_words(lab):
+    """So neither the test split nor a fold can separate near-copies. Counted here with sets."""
+    words = CountVectorizer().build_analyzer()
+    spams = [set(words(text)) for text in lab["texts"][lab["y"] == 1]]
+    assert len(spams) == 405
+    assert max(len(a & b) / len(a | b) for a, b in combinations(spams, 2)) < 0.5
+    kept = lab["sms"].index
+    assert np.array_equal(lab["near"][np.ix_(kept, kept)], np.eye(len(kept)))
+
+
+def test_the_test_messages_stay_out_of_the_experiment_with_copies(lab):
+    test_rows = lab["sms"].index[~lab["is_train"]]
+    assert not lab["near"][np.ix_(lab["with_copies"].index, test_rows)].any()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_near_copies_hide_a_third_of_the_miss_rate(lab, seed):
+    new, with_copies = (
+        lab["miss_rate"](table.sample(frac=1, random_state=seed))
+        for table in (lab["sms"][lab["is_train"]], lab["with_copies"])
+    )
+    assert 0.16 < new < 0.21
+    assert with_copies < 0.7 * new
 
 
 def test_the_model_answer_quotes_the_test_score_that_the_master_leaves_closed(lab):
@@ -40,6 +69,11 @@ def test_most_mistakes_are_missed_spam_and_the_signs_catch_some(lab, seed):
     )
     assert before[1] > 5 * before[0]
     assert sum(after) < sum(before)
+    missed = lab["try_filter"](lab["split_words"], C=1)[lab["y_train"] == 1] < 0.5
+    spams = lab["texts_train"][lab["y_train"] == 1]
+    has_mask = np.array([bool(re.search(r"\[(phonenumber|number|link|email)", t)) for t in spams])
+    assert missed[has_mask].mean() < 0.1
+    assert 0.45 < missed[~has_mask].mean() < 0.65
 
 
 def make_filter(tokenise, C):  # the default solver
