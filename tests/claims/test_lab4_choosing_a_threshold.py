@@ -1,6 +1,7 @@
 """Lab 4's claims on other folds, its model report, and answers written with scikit-learn."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import (
@@ -46,9 +47,52 @@ def test_the_usual_threshold_is_accurate_and_costly_and_duration_leaks(lab, seed
     assert roc_auc_score(y, leaky) > roc_auc_score(y, scores) + 0.1
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_the_model_has_mostly_learned_when(lab, seed):
+    y, folds = lab["y"], np.random.default_rng(seed).permutation(lab["folds"])
+    scores = lab["customer_scores"](lab["X"], y, folds)
+    scored = lab["train"].assign(score=scores)
+    assert roc_auc_score(y, scores) == pytest.approx(0.77, abs=0.01)
+    assert roc_auc_score(y, scored["months"]) == pytest.approx(0.76, abs=0.01)
+    assert lab["auc_within_months"](scored, "score") == pytest.approx(0.54, abs=0.02)
+    by_year = [lab["auc_within_months"](table, "score") for _, table in scored.groupby("year")]
+    assert by_year[0] < 0.53 and 0.57 < min(by_year[1:]) <= max(by_year) < 0.68
+
+    everybody, by_date, by_model = (
+        lab["euros_per_customer"](y, called, 45)
+        for called in (scores >= 0, scored["year"].to_numpy() > 2008, scores >= 0.124)
+    )
+    assert everybody - by_date > 0.8 * (everybody - by_model)
+
+
+def test_the_within_month_auc_ignores_differences_between_months(lab):
+    calls = pd.DataFrame(
+        {"months": [0, 0, 0, 0, 1, 1, 2], "y": [0, 0, 0, 1, 0, 1, 1], "s": [1, 2, 3, 4, 6, 5, 7]}
+    )
+    assert lab["auc_within_months"](calls, "s") == pytest.approx((4 * 1 + 2 * 0) / 6)
+    assert lab["auc_within_months"](calls, "months") == 0.5
+
+
+def test_next_year_the_model_answers_threshold_calls_everybody(lab):
+    model = make_pipeline(StandardScaler(), LogisticRegression()).fit(lab["X"], lab["y"])
+    january_2011 = lab["train"].assign(months=32)[lab["COLUMNS"]].to_numpy()
+    assert model.predict_proba(january_2011)[:, 1].min() > 0.124
+
+
+def test_customers_who_were_called_again_do_not_raise_the_score(lab):
+    """The table names no customer. Rows that agree in these columns are mostly one person."""
+    train, y = lab["train"], lab["y"]
+    person = train.groupby(["job", "marital", "education", "balance"]).ngroup().to_numpy()
+    apart, together = (
+        roc_auc_score(y, lab["customer_scores"](lab["X"], y, folds))
+        for folds in (lab["folds"], person % 5)
+    )
+    assert apart == pytest.approx(together, abs=0.01)
+
+
 @pytest.mark.parametrize(
     ("threshold", "quoted"),
-    [(0.167, "1030 137 58 113 0.51 0.42 0.61 2.79 4.45"), (0.1, "279 72 0.64 2.80")],
+    [(0.124, "2261 601 177 264 0.67 0.61 0.73 2.67 4.42"), (0.1, "792 194 0.73 2.72")],
 )
 def test_the_model_report_quotes_what_the_closed_test_rows_give(lab, capsys, threshold, quoted):
     lab["final_report"](threshold)
