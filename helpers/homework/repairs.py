@@ -23,18 +23,19 @@ SECONDS_IN_LOOPS = 0.3  # for one call, since a change may make a loop endless
 #: Any word of a group may have been written for any other, and so may any local variable.
 ALIKE = (
     "< <= > >= == !=; + - * / // @; & |; and or; = +=; True False; 0 1 2 -1; break continue; "
-    "min max minimum maximum argmin argmax nanargmin nanargmax; sum mean median len; any all; "
-    "int round float; floor ceil; std var; abs square sqrt sign; sort argsort unique; "
-    "sorted list set; append extend; match search; zeros ones eye; log log10 log1p; "
-    "fit fit_transform transform; predict predict_proba"
+    "min max minimum maximum argmin argmax nanargmin nanargmax; any all; std var; floor ceil; "
+    "sum mean median len size count_nonzero; int round float; abs square sqrt sign; "
+    "sort argsort unique; sorted list set; append extend; match search; zeros ones eye; "
+    "log log10 log1p; fit fit_transform transform; predict predict_proba"
 )
 #: What may be missing round an expression.
 STEPS = (
-    "-{}; ~{}; np.sign({}); {}.copy(); {}.T; {}[::-1]; {} + 1; {} - 1; {} * 2; {} / 2; {} ** 2; "
-    "abs({}); np.sqrt({}); np.mean({}); np.sum({}); len({}); set({}); sorted({}); np.unique({}); "
-    "np.array({}); {}.astype(float); {}[0]; {}[:, 1]; np.nan_to_num({}); np.maximum({}, 0)"
+    "{}.copy(); sorted({}); set({}); np.array({}); {}.astype(float); abs({}); {} ** 2; "
+    "np.sqrt({}); np.mean({}); np.sum({}); {} * 2; {} / 2; -{}; ~{}; {}.T; {}[::-1]; {}[0]; "
+    "{}[:, 1]; np.sign({}); np.maximum({}, 0)"
 )
 SETTING = re.compile(r"[\d.]+|'[^']*'|np\.(nan|inf)|[A-Z]\w+\(.*\)")
+COUNT = re.compile(r"[ijknm]|len\(.*\)|.*(max|min)\(.*\)")
 IDLE = re.compile(r" ([*/]+ 1|[+-] 0)(?![\w.])")  # a step that does nothing, such as `* 1`
 
 
@@ -161,6 +162,9 @@ def _changes(source: str, settings: list[str]) -> Iterator[str]:
     for word in (word for word in words if word.string in own):  # as in X[train], y[train]
         same = [w for w in words if (w.string, w.start[0]) == (word.string, word.start[0])]
         yield from (with_word(name, *same) for name in own)
+    for node in values:  # a count may be out by one; any other value would be right by chance
+        if COUNT.fullmatch(text := ast.unparse(node)):
+            yield from (with_value(node, f"{text} {step}") for step in ("+ 1", "- 1"))
     for step in STEPS.split("; "):
         yield from (with_value(node, step.format(f"({ast.unparse(node)})")) for node in values)
 
@@ -185,6 +189,9 @@ def _rearranged(node: ast.expr) -> Iterator[str]:
                 yield ast.unparse(
                     ast.BinOp(ast.BinOp(left, operator, right.left), right.op, right.right)
                 )
+            if isinstance(left, ast.Call) and len(left.args) == 1:
+                moved = ast.BinOp(left.args[0], operator, right)
+                yield ast.unparse(ast.Call(left.func, [moved], left.keywords))
             if isinstance(operator, ast.BitXor | ast.Mult) and getattr(right, "value", 0) == 2:
                 yield ast.unparse(ast.BinOp(left, ast.Pow(), right))
         case ast.Call(function, arguments, keywords):

@@ -87,7 +87,8 @@ class AnswerKey:
         if not any(sentences):
             sentences.append(self._pattern(outcomes))
         # An edge is the cause only if it alone parts the inputs that fail from those that pass.
-        if only_edges and wrong == [i for i, e in enumerate(self.edges) if e == self.edges[shown]]:
+        alike = [i for i, edge in enumerate(self.edges) if edge == self.edges[shown]]
+        if only_edges and wrong == alike and not hint:
             edge = tr(self.edges[shown])
             sentences.append(tr("Of the inputs tried, it fails only when {edge}.", edge=edge))
         if failing:
@@ -103,8 +104,9 @@ class AnswerKey:
             *self.show_input(shown),
             *self._show_outcome(shown, outcomes[shown]),
         ]
+        is_explained = bool(hint or failing) or outcomes[shown].changed is not None
         message, share = "\n".join(lines), right / len(self.cases)
-        return Verdict(False, message, reason, True, share, only_edges, bool(hint or failing))
+        return Verdict(False, message, reason, True, share, only_edges, is_explained)
 
     def is_right(self, index: int, outcome: Outcome) -> bool:
         """Tell whether `outcome` is right for the case at `index`."""
@@ -159,6 +161,8 @@ class AnswerKey:
         if ours.value is None or known.value is None or ours.changed != known.changed:
             kinds = [(o.value, o.changed, o.unusable, o.error.split(":")[0]) for o in (ours, known)]
             return kinds[0] == kinds[1] and ours.attempted == known.attempted
+        if self.exercise.rules and self.is_right(index, ours) and self.is_right(index, known):
+            return True
         if panels_of(self.expected[index]):  # wording is free, so go by the points and rules
             seen = [
                 ([*self._broken_rules(index, o.value)], points_of(o.value)) for o in (ours, known)

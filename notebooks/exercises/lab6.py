@@ -508,6 +508,14 @@ DRAW_ERROR_BY_FACTS = Exercise(
             _drawing_instead(lambda counts, errors: (counts, errors)),
         ),
         Mistake(
+            "Your line takes the counts in the order in which they occur. Sort them.",
+            _drawing_instead(
+                lambda c, errors: np.transpose(
+                    [(k, errors[c == k].min()) for k in dict.fromkeys(c)]
+                )
+            ),
+        ),
+        Mistake(
             "You draw the mean error for each count. Take the least.",
             _drawing_instead(
                 lambda c, errors: (np.unique(c), [errors[c == k].mean() for k in np.unique(c)])

@@ -84,3 +84,26 @@ def test_the_notebooks_data_and_function_are_left_alone():
     notebook = run_cell("table = np.ones(2)\n" + SHRINK.format(body))
     assert notebook["table"].tolist() == [1, 1]
     assert notebook["move_towards_zero"](np.ones(1), 1) == 4
+
+
+@pytest.mark.parametrize(
+    ("code", "mended"),
+    [
+        (  # `count_nonzero(b - 1)` passes too, because no input has a coefficient of 1
+            "def group_penalty(beta, groups):\n"
+            "    parts = [beta[groups == g] for g in set(groups)]\n"
+            "    return sum([np.count_nonzero(b) ** 0.5 * np.linalg.norm(b) for b in parts])\n"
+            "check(group_penalty)",
+            "np.size(b)",
+        ),
+        (FOLDS.replace("np.mean((", "np.mean(").replace(") ** 2))", ") ** 2)"), "** 2))"),
+    ],
+)
+def test_the_change_is_one_that_a_person_would_make(code, mended):
+    assert mended in change_in(told(code))[1]
+
+
+def test_an_answer_that_changes_its_argument_is_told_just_that():
+    text = told(SHRINK.format("z -= np.clip(z, -cut, cut)\n    return z"))
+    assert "It changed its argument `z`" in text
+    assert not change_in(text)
