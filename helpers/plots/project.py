@@ -28,10 +28,16 @@ def plot_choice(
     return ax
 
 
-def plot_classes(y: ArrayLike, predicted: ArrayLike, *, ax: Axes | None = None) -> Axes:
-    """Draw the confusion matrix of several classes."""
+def plot_classes(
+    y: ArrayLike, predicted: ArrayLike, *, names: list[str] | None = None, ax: Axes | None = None
+) -> Axes:
+    """Draw the confusion matrix of the classes 0, 1, 2, ..., under their `names` if given."""
     ax = new_axes(ax)
-    ConfusionMatrixDisplay.from_predictions(y, predicted, ax=ax, cmap="Oranges", colorbar=False)
+    ConfusionMatrixDisplay.from_predictions(
+        y, predicted, display_labels=names, ax=ax, cmap="Oranges", colorbar=False
+    )
+    for name in ax.get_xticklabels():
+        name.set(rotation=30, ha="right")
     ax.set(
         xlabel=tr("predicted class"), ylabel=tr("true class"), title=tr("Validation rows by class")
     )

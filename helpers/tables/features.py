@@ -4,87 +4,89 @@ import re
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from helpers.language import later, tr
 from helpers.tables.numbers import is_mostly_numbers, not_numbers
 from helpers.tables.times import is_dates
 
 NUMBERS, CATEGORIES = later("Numbers"), later("Categories")
+IDENTIFIERS = later("Left out, as identifiers")
+FREE_TEXT = later("Left out, as names or free text")
 # "id", "customer_id", "PassengerId", "客户ID" and its translation "客户编号", but not "acid".
 ID_NAME = re.compile(r"(?i:(?<![a-z])id|[编序学]号)$|[a-z]I[dD]$")
-TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
+TOTAL = re.compile(r"(grand )?(totals?|sum):?|[合总]计", re.IGNORECASE)
+FEW_REPEATS = 0.05  # of the rows: if they are copies, they flatter an error by about this share
 
 
 def role_of(column: pd.Series, kind: str | None) -> str:
-    """Return `NUMBERS`, `CATEGORIES`, or why the column is left out. `kind` overrules the guess."""
+    """Return `NUMBERS`, `CATEGORIES`, or why the column is left out. `kind` overrules that."""
     present = column.dropna()
-    is_text, n_values = column.dtype == object, present.nunique()
-    if n_values + column.hasnans < 2:
+    if present.empty or not (column.hasnans or (present != present.iloc[0]).any()):
         return later("Left out, as constant or empty")
-    if kind == "number" and is_text:
+    if kind == "number" and column.dtype == object:
         raise not_numbers(column)
     if kind is not None:
         return NUMBERS if kind == "number" else CATEGORIES
-    if ID_NAME.search(str(column.name)) or (not is_text and _counts_rows(present)):
-        return later("Left out, as identifiers")
-    if not is_text:
-        return NUMBERS
-    sample = present.iloc[:: 1 + len(present) // 5000]  # enough to tell, and far quicker
-    if is_dates(sample):
+    if ID_NAME.search(str(column.name)):
+        return IDENTIFIERS
+    if column.dtype != object:
+        return IDENTIFIERS if _counts_rows(present) else NUMBERS
+    if is_dates(present):
         return later("Left out, as dates")
-    if not is_code(present) and is_mostly_numbers(sample):
+    if not is_code(present) and is_mostly_numbers(present):
         raise not_numbers(column)
-    if n_values > max(20, len(present) / 2):
-        return later("Left out, as names or free text")
-    return CATEGORIES
+    return FREE_TEXT if present.nunique() > max(20, len(present) / 2) else CATEGORIES
 
 
 def is_code(column: pd.Series) -> bool:
     """Tell whether these are strings of digits with a leading zero in some, as in postcodes."""
-    texts = column.dropna() if column.dtype == object else []
+    texts = column.dropna().unique() if column.dtype == object else []
     return all(map(str.isdecimal, texts)) and any(text[0] == "0" != text for text in texts)
 
 
-def totals(cells: pd.DataFrame, numbers: pd.DataFrame) -> list[int]:
-    """Return the rows that add up the others in some column, and a last row named Total."""
-    first = cells.iloc[:, 0]
-    is_named = len(first) > 0 and TOTAL.fullmatch(str(first.iloc[-1]))
-    rows = {first.index[-1]} if is_named and (first == first.iloc[-1]).sum() == 1 else set()
-    for _, column in numbers.items():
-        sizes = column.abs()
-        # Among few numbers, or unless it stands out, one can be the sum of the rest by chance.
-        if (sizes > 0).sum() > 10 and (sizes > sizes.max() / 2).sum() == 1:
-            row = sizes.idxmax()
-            rows |= {row} if abs(column.drop(row).sum() / column[row] - 1) < 1e-3 else set()
-    return sorted(rows)
+def totals(first_column: pd.Series, target: pd.Series | None) -> list[int]:
+    """Return a last row named Total, and a row whose target is the sum of all the others."""
+    named = first_column.index[first_column == first_column.iloc[-1]]
+    rows = set(named) if len(named) == 1 and TOTAL.fullmatch(str(first_column.iloc[-1])) else set()
+    # Among few numbers, or unless it stands out, one can be the sum of the rest by chance.
+    if target is not None and ((sizes := target.abs()) > 0).sum() > 10:
+        row = sizes.idxmax()
+        is_sum = abs(target.drop(row).sum() / target[row] - 1) < 1e-3
+        rows |= {row} if is_sum and (sizes > sizes[row] / 2).sum() == 1 else set()
+    return sorted(map(int, rows))
 
 
-def copies(rows: pd.DataFrame) -> tuple[NDArray[np.intp] | None, list[str]]:
-    """Give identical rows one group number, unless chance explains them, and say which it was.
+def copies(
+    cells: pd.DataFrame, names: list[str], repeats: str | None
+) -> tuple[pd.Index, list[str]]:
+    """Return the rows to leave out as copies, and a note on rows that repeat in every column.
 
-    With a few coarse columns, different people often have the same row, and keeping them together
-    would be wrong. Shuffling each column of the distinct rows shows how often that happens.
+    They are copies if one of the columns of `names` tells all the other rows apart.
     """
-    codes = pd.DataFrame({name: pd.factorize(rows[name])[0] for name in rows})
-    repeats = codes.duplicated()
-    if not repeats.any():
-        return None, []
-    note = tr("Rows that repeat another: {count:,}.", count=repeats.sum())
-    shuffled = codes[~repeats].apply(np.random.RandomState(0).permutation)
-    if len(shuffled) < 50 or repeats.mean() <= 5 * shuffled.duplicated().mean():
-        return None, [
-            tr("{note} Chance can explain that, so they count as separate cases.", note=note)
-        ]
-    groups = codes.groupby(list(codes), sort=False).ngroup().to_numpy()
-    return groups, [tr("{note} They look like copies, so each stays with its twin.", note=note)]
+    if any(cells[name].is_unique for name in names) or not (again := cells.duplicated()).any():
+        return cells.index[:0], []
+    note = tr("Rows that repeat another in every column: {count:,}.", count=again.sum())
+    is_settled = any(cells.loc[~again, name].is_unique for name in names)
+    if repeats == "copies" or (repeats is None and is_settled):
+        return cells.index[again], [tr("{note} They are left out, as copies.", note=note)]
+    if repeats is None and again.sum() > max(FEW_REPEATS * len(cells), 5 * _chance_pairs(cells)):
+        message = tr(
+            "{note} If each is one case entered again, set repeats to 'copies'. If different "
+            "cases can agree in every column, as in a short survey, set it to 'cases'."
+        )
+        raise ValueError(message.format(note=note))
+    return cells.index[:0], [tr("{note} They count as separate cases.", note=note)]
+
+
+def _chance_pairs(cells: pd.DataFrame) -> float:
+    """Return how many pairs of rows would be identical if the columns were independent."""
+    agree = [(cells[name].value_counts(normalize=True, dropna=False) ** 2).sum() for name in cells]
+    return float(len(cells) ** 2 / 2 * np.prod(agree))
 
 
 def _counts_rows(numbers: pd.Series) -> bool:
-    """Tell whether these look like serial numbers, which leak the target if it sorted the file."""
-    distinct = numbers.drop_duplicates()
-    # A few repeats are allowed, since rows that were entered twice repeat their serial number.
-    if len(distinct) < max(50, 0.8 * len(numbers)) or (distinct % 1 != 0).any():
+    """Tell whether these are serial numbers: whole, with few repeats and few numbers skipped."""
+    if (np.rint(numbers) != numbers).any():
         return False
-    is_dense = distinct.max() - distinct.min() < 1.2 * len(distinct)
-    return bool(is_dense or distinct.is_monotonic_increasing or distinct.is_monotonic_decreasing)
+    count = numbers.nunique()
+    return bool(count >= max(50, 0.8 * len(numbers)) and np.ptp(numbers) < 1.2 * count)

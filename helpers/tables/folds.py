@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.model_selection import GroupKFold, KFold, StratifiedKFold, TimeSeriesSplit
+from sklearn.model_selection import GroupKFold, KFold, StratifiedGroupKFold, StratifiedKFold
 
 from helpers.language import tr
 from helpers.tables.table import Table
@@ -14,7 +14,7 @@ Rows = NDArray[np.intp]
 def folds_for(table: Table) -> list[tuple[Rows, Rows]]:
     """Return pairs of training and validation positions, to pass as scikit-learn's `cv`.
 
-    There are five, or three from 20,000 rows.
+    There are five, or three from 20,000 rows. Few distinct times may allow only three or four.
 
     Each fold's training rows start with one row of each class, and go on in random order, a
     whole group at a time. So the first m of them are a fair smaller sample for a learning curve.
@@ -23,9 +23,8 @@ def folds_for(table: Table) -> list[tuple[Rows, Rows]]:
     if table.times is not None:
         folds = _forward_chaining(table.times, k)
     elif table.groups is not None:
-        _require(len(np.unique(table.groups)), k, "group", tr("groups"))
-        splitter = GroupKFold(k, shuffle=True, random_state=0)
-        folds = list(splitter.split(table.X, groups=table.groups))
+        kind = StratifiedGroupKFold if table.classes else GroupKFold
+        folds = list(kind(k, shuffle=True, random_state=0).split(table.X, table.y, table.groups))
     else:
         kind = StratifiedKFold if table.classes else KFold
         folds = list(kind(k, shuffle=True, random_state=0).split(table.X, table.y))
@@ -34,15 +33,14 @@ def folds_for(table: Table) -> list[tuple[Rows, Rows]]:
 
 
 def _forward_chaining(times: NDArray, k: int) -> list[tuple[Rows, Rows]]:
-    # Split the distinct times, so that rows with one time stay together.
-    moments, moment = np.unique(times, return_inverse=True)
-    _require(len(moments), k + 1, "time", tr("distinct times"))
     # Validate on the later half: a model fitted to the first sixth says little about the last.
-    splitter = TimeSeriesSplit(k, test_size=max(1, len(moments) // (2 * k)))
-    return [
-        (np.flatnonzero(moment <= earlier[-1]), np.flatnonzero(np.isin(moment, later)))
-        for earlier, later in splitter.split(moments)
-    ]
+    # Each fold starts at a time, not a row, so that rows with one time stay together.
+    starts = np.sort(times)[np.linspace(len(times) / 2, len(times), k, endpoint=False).astype(int)]
+    starts = np.unique(starts[starts > times.min()])
+    if len(starts) < 3:
+        raise ValueError(tr("The later training rows have too few distinct times for three folds."))
+    fold = np.searchsorted(starts, times, side="right") - 1
+    return [(np.flatnonzero(fold < i), np.flatnonzero(fold == i)) for i in range(len(starts))]
 
 
 def _in_sampling_order(table: Table, rows: Rows, rng: np.random.RandomState) -> Rows:
@@ -54,17 +52,3 @@ def _in_sampling_order(table: Table, rows: Rows, rng: np.random.RandomState) -> 
         return rows
     firsts = np.unique(table.y[rows], return_index=True)[1]
     return np.concatenate([rows[firsts], np.delete(rows, firsts)])
-
-
-def _require(count: int, needed: int, setting: str, units: str) -> None:
-    if count < needed:
-        raise ValueError(
-            tr(
-                "The {setting} column leaves the training set {count} {units}, and the folds need "
-                "at least {needed}.",
-                setting=setting,
-                count=count,
-                units=units,
-                needed=needed,
-            )
-        )

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -22,28 +23,36 @@ NUMBER = {
         r"[+-]?(?=,?\d)([1-9]\d{0,2}(\.\d{3})+|\d*)(,\d*)?(e[+-]?\d+)?|[+-]?inf(inity)?"
     ),
 }
-BARE = re.compile(r"[0-9.,e+-]+")
+BARE = re.compile(r"(?:[0-9.,e+-]++(?<!-)\n)++")  # lines with no unit and no trailing minus
+FEW = 10
 THOUSANDS_GAP = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
+NEGATIVE = re.compile(r"^\((.+)\)$|^(.*\d)-$")  # as in accounts: (5) and 5-
 POWER = re.compile(r"(?<=\d)(?: ?([万萬])| ?[亿億])(?!\d)")  # 10⁴ and 10⁸
 # A currency or per cent sign on either side, or a short word after the number: kg, 年, °C, m2.
 UNIT = re.compile(
-    r"(?:^[a-z]{1,2})? ?[%$¢-¥฿₠-₿] ?|(?<=\d) ?(?!e[+-]?\d)(?:[^\W\d]|°)[^\d\s]{0,7}[23]?$"
+    r"(?:(?<![^-])[a-z]{1,2})? ?[%$¢-¥฿₠-₿] ?|(?<=\d) ?(?!e[+-]?\d)(?:[^\W\d]|°)[^\d\s]{0,7}[23]?$"
 )
 
 
 def read_numbers(
-    cells: pd.DataFrame, decimal: str | None, dot_is_usual: bool, earlier: str | None = None
+    cells: pd.DataFrame,
+    decimal: str | None,
+    dot_is_usual: bool,
+    *,
+    shown: Iterable[str] = (),
+    earlier: str | None = None,
 ) -> tuple[pd.DataFrame, dict[str, str], str | None]:
     """Return the columns that hold numbers as floats, their units, and the decimal mark.
 
-    "1,234" and "1.234" each have two readings. They take `decimal`, or else the mark of the other
-    columns, or else that of an `earlier` file. Failing all, `dot_is_usual` settles "1.234".
+    "1,234" and "1.234" each have two readings. They take `decimal`, or else the mark `shown` by
+    other columns, or else an `earlier` file's. Failing all, `dot_is_usual` settles "1.234".
     """
     numbers = cells.select_dtypes("number").astype(float).to_dict("series")
     units, readings = dict.fromkeys(numbers, ""), {}
     for name in cells.columns.difference(list(numbers), sort=False):
         units[name], readings[name] = _readings(cells[name])
     marks_in_use = {mark for found in readings.values() if len(found) == 1 for mark in found}
+    marks_in_use.update(shown)
     decimal = decimal or (marks_in_use.pop() if len(marks_in_use) == 1 else earlier)
 
     for name, found in readings.items():
@@ -53,70 +62,68 @@ def read_numbers(
         if len(found) == 2 and not found["."].equals(found[","]):
             unclear = cells[name][(found["."] - found[","]).abs() > 0].tolist()
             if decimal is None and (not dot_is_usual or "," in unclear[0]):
-                raise ValueError(
-                    tr(
-                        "Column {name!r} has {value}, in which the mark could be a decimal "
-                        "point or separate thousands. Set decimal to '.' or ','.",
-                        name=name,
-                        value=first_of(cells[name], unclear),
-                    )
+                message = tr(
+                    "Column {name!r} has {value}, in which the mark could be a decimal "
+                    "point or separate thousands. Set decimal to '.' or ','."
                 )
+                raise ValueError(message.format(name=name, value=first_of(cells[name], unclear)))
             mark = decimal or "."
         numbers[name] = found[mark]
 
     for name, column in numbers.items():
         if np.isinf(column).any():
-            raise ValueError(
-                tr(
-                    "Column {name!r} has an infinite value, {value}. Correct it, or add 'inf' "
-                    "and '-inf' to missing.",
-                    name=name,
-                    value=first_of(column, [np.inf, -np.inf]),
-                )
-            )
+            message = tr("Column {name!r} has {value}. Correct it, or add it to missing.")
+            raise ValueError(message.format(name=name, value=first_of(column, [np.inf, -np.inf])))
     return pd.DataFrame(numbers, cells.index), units, decimal
 
 
 def not_numbers(column: pd.Series) -> ValueError:
     """Return the error for a column that ought to hold numbers and does not."""
     parts = {t: _split(t) for t in column.dropna().unique() if t.casefold() not in MISSING_NUMBER}
-    usual = Counter(unit for number, unit in parts.values() if _is_number(number)).most_common(1)
-    odd = min(
-        (
-            [t for t, (n, unit) in parts.items() if not form.fullmatch(n) or unit != usual[0][0]]
-            for form in NUMBER.values()
-        ),
-        key=len,
+    usual = Counter(unit for number, unit in parts.values() if marks_of(number)).most_common(1)
+    odd_by_mark = [
+        [t for t, (n, unit) in parts.items() if not form.fullmatch(n) or unit != usual[0][0]]
+        for form in NUMBER.values()
+    ]
+    odd = min(odd_by_mark, key=len)
+    message = tr(
+        "Column {name!r} has values that do not read as numbers of one unit: {some}. The "
+        "first is {value}. Correct them, or add them to missing. If it is a feature and "
+        "not a quantity, drop it or set its kind to 'category'."
     )
-    return ValueError(
-        tr(
-            "Column {name!r} has values that do not read as numbers of one unit: {some}. The "
-            "first is {value}. Correct them, or add them to missing. If it is a feature and "
-            "not a quantity, drop it or set its kind to 'category'.",
-            name=column.name,
-            some=some(odd),
-            value=first_of(column, odd),
-        )
-    )
+    return ValueError(message.format(name=column.name, some=some(odd), value=first_of(column, odd)))
 
 
 def is_mostly_numbers(column: pd.Series) -> bool:
-    """Tell whether most distinct values, or most rows, are numbers."""
-    counts = column.value_counts()
-    parts = [_split(text) for text in counts.index]
-    sharing = Counter(unit for _, unit in parts)
+    """Tell whether these are numbers but for a few stray values, which are worth a question."""
+    counts, units, n_strays = column.value_counts(), {}, 0
+    for text in counts.index:
+        number, unit = _split(text)
+        if marks_of(number):
+            units[text] = unit
+        elif (n_strays := n_strays + 1) > FEW:
+            return False
+    sharing = Counter(units.values())
     # A word is a unit only if many numbers share it: 1st, 2nd and 3rd are categories.
-    is_number = [_is_number(n) and (sharing[unit] >= 10 or not unit.isalpha()) for n, unit in parts]
-    return bool(np.mean(is_number) > 0.5 or counts[is_number].sum() > counts.sum() / 2)
+    numbers = [text for text, unit in units.items() if sharing[unit] >= FEW or not unit.isalpha()]
+    return bool(len(numbers) > len(counts) / 2 or counts[numbers].sum() > counts.sum() / 2)
+
+
+def marks_of(text: str) -> list[str]:
+    """Return the decimal marks under which this is a number."""
+    return [mark for mark, form in NUMBER.items() if form.fullmatch(text)]
 
 
 def _readings(column: pd.Series) -> tuple[str, dict[str, pd.Series]]:
     """Return the unit, and the values under each decimal mark that makes them all numbers."""
     codes, values = pd.factorize(column)
+    if len(values) and "".join(values).isdecimal():  # whole numbers can skip the slow steps
+        whole = pd.Series(np.append(values.astype(float), np.nan)[codes], column.index)
+        return "", dict.fromkeys(NUMBER, whole)
     texts = {code: t for code, t in enumerate(values.tolist()) if t.lower() not in MISSING_NUMBER}
     plain, units = list(texts.values()), [""]
-    if plain and not BARE.fullmatch("".join(plain)):  # most columns can skip this slow step
-        if not _is_number(_split(plain[0])[0]):
+    if plain and not BARE.fullmatch("\n".join(plain) + "\n"):
+        if not marks_of(_split(plain[0])[0]):
             return "", {}
         plain, units = map(list, zip(*map(_split, plain), strict=True))
     readings = {}
@@ -132,10 +139,6 @@ def _readings(column: pd.Series) -> tuple[str, dict[str, pd.Series]]:
 def _split(text: str) -> tuple[str, str]:
     """Return the text without its unit, and the unit."""
     text = folded(re.sub(r"(?<=\d)(?=[¹²³⁰-⁹])", "^", text))  # or 10² would fold to 102
-    text = THOUSANDS_GAP.sub("", text.replace("−", "-"))
+    text = THOUSANDS_GAP.sub("", NEGATIVE.sub(r"-\1\2", text.replace("−", "-")))
     text = POWER.sub(lambda match: "e4" if match[1] else "e8", text)
     return UNIT.sub("", text), "".join(UNIT.findall(text)).strip()
-
-
-def _is_number(text: str) -> bool:
-    return any(form.fullmatch(text) for form in NUMBER.values())

@@ -10,14 +10,15 @@ import pandas as pd
 
 from helpers._checks import some
 from helpers.language import tr
-from helpers.tables.features import CATEGORIES, NUMBERS, copies, is_code, role_of, totals
-from helpers.tables.numbers import not_numbers, read_numbers
-from helpers.tables.reader import Reader
-from helpers.tables.reading import no_such_column, read_cells
+from helpers.tables import features
+from helpers.tables.features import CATEGORIES, FREE_TEXT, IDENTIFIERS, NUMBERS
+from helpers.tables.numbers import POWER, read_numbers
+from helpers.tables.reader import Reader, always_has_power
+from helpers.tables.reading import read_cells
 from helpers.tables.table import Table
-from helpers.tables.target import check_quantity, code_classes
-from helpers.tables.text import blank_missing, label, respelt
-from helpers.tables.times import read_times
+from helpers.tables.target import read_target
+from helpers.tables.text import blank_missing, each_value, first_of, label, no_such_column, respelt
+from helpers.tables.times import is_dates, read_times
 
 MIN_ROWS = 50
 MIN_GROUPS = 10
@@ -32,14 +33,18 @@ def prepare_table(
     drop: Iterable[str] = (),
     kinds: Mapping[str, str] | None = None,
     group: str | None = None,
-    time: str | None = None,
+    time: str | Iterable[str] | None = None,
+    period: str | None = None,
     missing: Iterable[object] = (),
     encoding: str = "utf-8",
     decimal: str | None = None,
     day_first: bool | None = None,
+    sheet: str | None = None,
+    repeats: str | None = None,
 ) -> Table:
     """Read a table, or raise an error that says what stands in the way.
 
+    No row or column is left out or converted unless the file settles it or the notes say so.
     Nothing is filled in or scaled here: that learns from the rows, so it belongs in a pipeline.
 
     Parameters
@@ -56,170 +61,168 @@ def prepare_table(
     drop : list of str
         Columns that must not be features.
     kinds : dict, optional
-        "number" or "category" for any column whose kind was guessed wrongly.
+        "number" or "category" for any column that was read as the wrong kind.
     group, time : str, optional
         A column that marks rows which belong together, or one of dates or numbers that orders
-        them. Give at most one. It does not become a feature.
+        them. Give at most one. It does not become a feature. `time` may be a list, such as
+        ["date", "hour"], whose later columns do.
+    period : str, optional
+        A column that names each row's period, or of dates, whose calendar months are the periods.
     missing : list
         Values that mean "missing", besides blanks, NA, N/A, NaN, null and "?".
     encoding, decimal, day_first : optional
         For a file that does not show them: its encoding, whether "." or "," is its decimal mark,
         and whether 01/02/2024 is in February. An error asks for each when it is needed.
+    sheet : str, optional
+        The sheet of a workbook. By default it is the one whose header names the target.
+    repeats : {"copies", "cases"}, optional
+        Whether rows that agree in every column are one case entered again, or different cases.
     """
-    drop, missing, kinds = _as_list(drop), _as_list(missing), dict(kinds or {})
-    _check_settings(task, positive, kinds, group, time, decimal)
-    cells, dot_is_usual = read_cells(source, encoding, "target", target)
-    _check_names(cells, target=[target], drop=drop, kinds=list(kinds), group=[group], time=[time])
+    drop, missing, clock = _as_list(drop), _as_list(missing), _as_list(time)
+    kinds, structure = dict(kinds or {}), [*_as_list(group), *clock, *_as_list(period)]
+    _check_settings(task, positive, kinds, group, clock, decimal, repeats)
+    file = read_cells(source, target, encoding, sheet, as_text=[*kinds, *structure])
+    named = {"drop": drop, "kinds": [*kinds], "group": group, "time": clock, "period": period}
+    for setting, listed in {"target": target, **named}.items():
+        if absent := [name for name in _as_list(listed) if name not in file.frame]:
+            raise ValueError(f"{setting}: {no_such_column(absent[0], file.frame.columns)}")
+    if target in (*drop, *structure):
+        raise ValueError(tr("Another setting names {name!r}, which is the target.", name=target))
 
-    features = [name for name in cells if name not in {target, group, time, *drop}]
-    used = [name for name in (*features, target, group, time) if name is not None]
-    blanked = pd.DataFrame({name: blank_missing(cells[name], missing) for name in used})
-    as_text = [
-        name
-        for name in features
-        if kinds.get(name) == "category" or (name not in kinds and is_code(blanked[name]))
-    ] + [group] * bool(group)
-    numbers, units, mark = read_numbers(blanked.drop(columns=as_text), decimal, dot_is_usual)
-    notes = []
-    if rows := totals(cells, numbers):
-        notes.append(
-            tr(
-                "Left out, as a total: {place} {rows}",
-                place=tr(str(cells.index.name)),
-                rows=", ".join(map(str, rows)),
-            )
-        )
-        blanked = blanked.drop(rows)  # its label may have hidden a column of numbers
-        numbers, units, mark = read_numbers(blanked.drop(columns=as_text), decimal, dot_is_usual)
-    cells = pd.DataFrame({name: numbers.get(name, blanked[name]) for name in used})
-    if n_unlabelled := cells[target].isna().sum():
-        cells = cells[cells[target].notna()]
-        notes.append(
-            tr("Rows left out for having no target: {n_unlabelled:,}", n_unlabelled=n_unlabelled)
-        )
-    if len(cells) < MIN_ROWS:
-        raise ValueError(
-            tr(
-                "source has {count} rows with a target; it takes {min_rows} or more.",
-                count=len(cells),
-                min_rows=MIN_ROWS,
-            )
-        )
-    if "NA" in set(cells[target]) and kinds.get(target) != "category":
-        raise ValueError(
-            tr(
-                "In target {target!r}, NA could be a class or a gap. Set the target's kind to "
-                "'category', or add 'NA' to missing.",
-                target=target,
-            )
-        )
+    names = [name for name in file.frame if name not in {target, group, *clock[:1], *drop}]
+    used = dict.fromkeys([*names, target, *structure])
+    typed = pd.DataFrame({name: blank_missing(file.frame[name], missing) for name in used})
+    marks: dict[str, Any] = {"dot_is_usual": file.dot_is_usual, "shown": "." * file.shows_dot}
+    typed, notes = _rows_with_a_target(typed, file.frame.iloc[:, 0], target, decimal, marks)
+    codes = [name for name in names if name not in kinds and features.is_code(typed[name])]
+    as_text = [*codes, *_as_list(group), *(name for name in names if kinds.get(name) == "category")]
+    numbers, units, mark = read_numbers(typed.drop(columns=as_text), decimal, **marks)
+    cells = pd.DataFrame({name: numbers.get(name, typed[name]) for name in used})
 
-    roles = {name: role_of(cells[name], kinds.get(name)) for name in features}
-    categories = [name for name in features if roles[name] == CATEGORIES]
-    for name in (*categories, target, group):
-        if name is not None and name not in numbers:
-            written = cells[name].map(label, na_action="ignore").astype(object)
-            cells[name] = written if kinds.get(name) == "category" else respelt(written)
-            if merged := written[written.notna() & (written != cells[name])].unique().tolist():
-                notes.append(
-                    tr(
-                        "In {name}, merged with a commoner spelling: {some}",
-                        name=name,
-                        some=some(merged),
-                    )
-                )
+    roles = {name: features.role_of(cells[name], kinds.get(name)) for name in names}
+    if group is None and not clock:  # else the split keeps identical rows together anyway
+        labels = [name for name in names if roles[name] in (IDENTIFIERS, FREE_TEXT)]
+        copies, on_copies = features.copies(file.frame.loc[cells.index], labels, repeats)
+        cells, notes = cells.drop(copies), notes + on_copies
+        if not copies.empty:  # they may have hidden a serial number
+            roles = {name: features.role_of(cells[name], kinds.get(name)) for name in names}
+    categories = [name for name in names if roles[name] == CATEGORIES]
+    for name in (*categories, target, *_as_list(group)):
+        if name not in numbers:
+            cells[name], on_spelling = _one_spelling(cells[name], kinds.get(name))
+            notes += on_spelling
 
-    if task == "classification":
-        y, classes = code_classes(cells[target], positive)
-        counts = zip(classes, np.bincount(y), strict=True)
-        notes += [
-            tr("y = {k}: {n:,} rows, where {target} is {name}", k=k, n=n, target=target, name=name)
-            for k, (name, n) in enumerate(counts)
-        ]
-    elif target in numbers:
-        check_quantity(cells[target])
-        y, classes = cells[target].to_numpy(), []
-        notes.append(
-            tr(
-                "y: {target}, from {y:,.10g} to {most:,.10g}",
-                target=target,
-                y=y.min(),
-                most=y.max(),
-            )
-        )
-    else:
-        raise ValueError(
-            tr(
-                "A regression target must be a number. {why}",
-                why=not_numbers(cells[target]),
-            )
-        )
+    y, classes, on_target = read_target(cells[target], task, positive, kinds.get(target))
+    notes += on_target + _conversions(typed, numbers) + _roles(cells, roles)
+    X = cells[[name for name in names if roles[name] in (NUMBERS, CATEGORIES)]]
+    if X.empty:
+        advice = tr("For a series in time, add the target's previous value as a column.")
+        problem = tr("source has no column to predict from.")
+        raise ValueError(" ".join([problem, *_roles(cells, roles), *[advice] * bool(clock)]))
 
-    X, column_notes = _features(cells, roles, units)
-    groups = times = None
-    if time is not None:
-        times = read_times(_complete("time", cells[time]), day_first).to_numpy()
-    elif group is not None:
-        groups, names = pd.factorize(_complete("group", cells[group]))
-        if len(names) < MIN_GROUPS:
-            raise ValueError(
-                tr(
-                    "group {group!r} has {count} groups; it takes {min_groups} or more.",
-                    group=group,
-                    count=len(names),
-                    min_groups=MIN_GROUPS,
-                )
-            )
-    else:
-        groups, on_copies = copies(cells[[*X.columns, target]])
-        notes += on_copies
+    for name in structure:
+        if cells[name].hasnans:
+            message = tr("Column {name!r} must have no gaps, but has {value}.")
+            raise ValueError(message.format(name=name, value=first_of(cells[name], [np.nan])))
+    groups = None if group is None else _groups(cells[group])
+    periods = None if period is None else _periods(cells[period], day_first)
+    times = series = None
+    if clock:
+        order = read_times(cells[clock], day_first)
+        ends = typed.loc[[order.idxmin(), order.idxmax()], clock].map(label).agg(" ".join, axis=1)
+        notes.append(tr("Time: from {first} to {last}", first=ends.iloc[0], last=ends.iloc[1]))
+        series, on_ties = (None, []) if order.is_unique else _series(cells[names], order)
+        times, notes = order.to_numpy(), notes + on_ties
+    quantities = [name for name in X if name not in categories]
     reader = Reader(
-        {name: units[name] for name in X if name not in categories},
+        {name: units[name] for name in quantities},
         {name: X[name].value_counts().index.tolist() for name in categories},
         missing,
         encoding,
         mark,
+        tuple((name, float(X[name].min()), float(X[name].max())) for name in quantities),
+        tuple(name for name in quantities if always_has_power(typed[name], numbers[name])),
     )
-    return Table(X, y, classes, groups, times, notes + column_notes, reader)
+    return Table(X, y, classes, groups, times, [*file.notes, *notes], reader, periods, series)
 
 
-def _features(
-    cells: pd.DataFrame, roles: dict[str, str], units: dict[str, str]
+def _rows_with_a_target(
+    typed: pd.DataFrame, first_column: pd.Series, target: str, decimal: str | None, marks: dict
 ) -> tuple[pd.DataFrame, list[str]]:
-    """Return the usable columns, and a line for each thing that was done with a column."""
+    notes, place = [], tr(str(typed.index.name))
+    if (count := typed[target].count()) < MIN_ROWS:
+        message = tr("source has {count} rows with a target; it takes {min_rows} or more.")
+        raise ValueError(message.format(count=count, min_rows=MIN_ROWS))
+    # A total's label could hide a column of numbers, so the target is read first, and alone.
+    values = read_numbers(typed[[target]], decimal, **marks, earlier=".")[0].get(target)
+    if rows := features.totals(first_column, values):
+        notes.append(tr("Left out, as a total: {place} {rows}", place=place, rows=some(rows)))
+        typed = typed.drop(rows)
+    if (gaps := (typed[target] if values is None else values[typed.index]).isna()).any():
+        notes.append(tr("Rows left out for having no target: {count:,}", count=gaps.sum()))
+        typed = typed[~gaps]
+    return typed, notes
+
+
+def _one_spelling(column: pd.Series, kind: str | None) -> tuple[pd.Series, list[str]]:
+    if kind == "category":
+        return each_value(column, label), []
+    merged = respelt(column)
+    lost = sorted(set(column.dropna().unique()) - set(merged.unique()))
+    note = tr("In {name}, merged with a commoner spelling: {some}")
+    return merged, [note.format(name=column.name, some=some(lost))] if lost else []
+
+
+def _conversions(typed: pd.DataFrame, numbers: pd.DataFrame) -> list[str]:
+    """Show one cell of each column whose numbers were not written plainly."""
     notes = []
-    for role in dict.fromkeys([NUMBERS, CATEGORIES, *roles.values()]):
-        if names := [_described(cells[name], units) for name in roles if roles[name] == role]:
-            notes.append(fill(f"{tr(role)}: {', '.join(names)}", width=88, subsequent_indent="  "))
-    usable = [name for name, role in roles.items() if role in (NUMBERS, CATEGORIES)]
-    if not usable:
-        raise ValueError(" ".join([tr("source has no column to predict from."), *notes]))
-    return cells[usable], notes
+    for name in typed[numbers.columns].select_dtypes(exclude="number"):
+        texts = typed.loc[numbers[name].notna(), name]
+        if odd := [text for text in texts.unique() if text.lstrip("-").strip("0123456789.e+")]:
+            text = max(odd, key=lambda t: (bool(POWER.search(t)), t[0] == "(", t[-1] == "-", t))
+            value = numbers.at[(texts == text).idxmax(), name]
+            note = tr("In {name}, cells such as {text} are read as {value:.10g}")
+            notes.append(note.format(name=name, text=text, value=value))
+    return notes
 
 
-def _described(column: pd.Series, units: dict[str, str]) -> str:
-    unit = (
-        tr(" in {unit}", unit=units[column.name])
-        if column.dtype != object and units.get(column.name)
-        else ""
-    )
-    gaps = tr(" ({count:,} missing)", count=column.isna().sum()) if column.hasnans else ""
-    return f"{column.name}{unit}{gaps}"
-
-
-def _complete(setting: str, column: pd.Series) -> pd.Series:
-    if column.hasnans:
-        raise ValueError(
-            tr(
-                "{setting} column {name!r} is missing in {place} {row}, so that row has no place "
-                "in the split.",
-                setting=setting,
-                name=column.name,
-                place=tr(str(column.index.name)),
-                row=column.isna().idxmax(),
-            )
+def _roles(cells: pd.DataFrame, roles: dict[str, str]) -> list[str]:
+    """Return a line for each thing that was done with a column."""
+    lines: dict[str, list[str]] = {NUMBERS: [], CATEGORIES: []}
+    for name, role in roles.items():
+        gaps = cells[name].isna().sum()
+        lines.setdefault(role, []).append(
+            name + tr(" ({count:,} missing)", count=gaps) * bool(gaps)
         )
-    return column
+    return [
+        fill(f"{tr(role)}: {', '.join(names)}", width=88, subsequent_indent="  ")
+        for role, names in lines.items()
+        if names
+    ]
+
+
+def _groups(column: pd.Series) -> np.ndarray:
+    groups, names = pd.factorize(column)
+    if len(names) < MIN_GROUPS:
+        message = tr("group {group!r} has {count} groups; it takes {min_groups} or more.")
+        raise ValueError(message.format(group=column.name, count=len(names), min_groups=MIN_GROUPS))
+    return groups
+
+
+def _periods(column: pd.Series, day_first: bool | None) -> np.ndarray:
+    if is_dates(column):
+        column = read_times(column.to_frame(), day_first).dt.to_period("M")
+    return pd.factorize(column)[0]
+
+
+def _series(cells: pd.DataFrame, times: pd.Series) -> tuple[np.ndarray | None, list[str]]:
+    """Find the column of fewest values that tells apart all the rows of each time."""
+    note = tr("Up to {count:,} rows share a time.", count=times.value_counts().max())
+    for name, count in cells.nunique().sort_values(kind="stable").items():
+        if count < len(cells) / 2 and cells.groupby([times, name], dropna=False).size().max() == 1:
+            found = tr("They differ in {name}. If it orders them, add it to time.", name=name)
+            return pd.factorize(cells[name])[0], [f"{note} {found}"]
+    return None, [note]
 
 
 def _as_list(values: Any) -> list:
@@ -229,30 +232,19 @@ def _as_list(values: Any) -> list:
 
 
 def _check_settings(
-    task: str, positive: Any, kinds: dict, group: str | None, time: str | None, decimal: str | None
+    task: str, positive: Any, kinds: dict, group: Any, time: list, decimal: Any, repeats: Any
 ) -> None:
-    if task not in ("classification", "regression"):
-        raise ValueError(
-            tr("task must be 'classification' or 'regression', not {task!r}.", task=task)
-        )
+    choices: list[tuple[str, Any, list]] = [
+        ("task", task, ["classification", "regression"]),
+        ("decimal", decimal, [".", ",", None]),
+        ("repeats", repeats, ["copies", "cases", None]),
+        *((f"kinds[{name!r}]", kind, ["number", "category"]) for name, kind in kinds.items()),
+    ]
+    for setting, value, allowed in choices:
+        if value not in allowed:
+            message = tr("{setting} must be one of {some}, not {value!r}.")
+            raise ValueError(message.format(setting=setting, some=some(allowed), value=value))
     if task == "regression" and positive is not None:
         raise ValueError(tr("positive names a class, so set it to None for regression."))
-    if not set(kinds.values()) <= {"number", "category"}:
-        raise ValueError(
-            tr("kinds must give each column 'number' or 'category', not {kinds!r}.", kinds=kinds)
-        )
-    if group is not None and time is not None:
+    if group is not None and time:
         raise ValueError(tr("Give group for new groups, or time for later rows, but not both."))
-    if decimal not in (None, ".", ","):
-        raise ValueError(tr("decimal must be '.' or ',', not {decimal!r}.", decimal=decimal))
-
-
-def _check_names(cells: pd.DataFrame, **settings: list) -> None:
-    for setting, names in settings.items():
-        for name in names:
-            if name not in cells.columns and (name is not None or setting == "target"):
-                raise no_such_column(setting, name, cells.columns)
-            if setting in ("drop", "group", "time") and name in settings["target"]:
-                raise ValueError(
-                    tr("{setting} names {name!r}, which is the target.", setting=setting, name=name)
-                )

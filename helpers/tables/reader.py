@@ -8,10 +8,9 @@ import pandas as pd
 
 from helpers._checks import some
 from helpers.language import tr
-from helpers.tables.features import totals
-from helpers.tables.numbers import not_numbers, read_numbers
-from helpers.tables.reading import no_such_column, read_cells
-from helpers.tables.text import blank_missing, respelt
+from helpers.tables.numbers import POWER, not_numbers, read_numbers
+from helpers.tables.reading import read_cells
+from helpers.tables.text import blank_missing, no_such_column, respelt
 
 
 @dataclass(frozen=True)
@@ -23,36 +22,68 @@ class Reader:
     missing: list[object]
     encoding: str
     decimal: str | None
+    ranges: tuple[tuple[str, float, float], ...] = ()  # a column's name, least and greatest
+    with_powers: tuple[str, ...] = ()  # the columns that were written with 万 or 亿
 
-    def read(self, source: str | Path | pd.DataFrame) -> pd.DataFrame:
-        """Return all columns of `source`, with the features read as the table's were."""
+    def read(
+        self,
+        source: str | Path | pd.DataFrame,
+        *,
+        encoding: str | None = None,
+        sheet: str | None = None,
+        as_typed: bool = False,
+    ) -> pd.DataFrame:
+        """Return every row and column of `source`, with the features read as the table's were.
+
+        The `encoding` is by default the table's. With `as_typed`, no cell is converted.
+        """
         features = [*self.units, *self.categories]
-        cells, dot_is_usual = read_cells(source, self.encoding, tr("The saved table"), features[0])
+        cells, notes, dot_is_usual, _ = read_cells(
+            source, features[0], encoding or self.encoding, sheet
+        )
+        if as_typed:
+            return cells
         for name in features:
             if name not in cells:
-                raise no_such_column(tr("The saved table"), name, cells.columns)
+                raise no_such_column(name, cells.columns)
             cells[name] = blank_missing(cells[name], self.missing, self.categories.get(name, []))
 
-        numbers, units, _ = read_numbers(cells[[*self.units]], None, dot_is_usual, self.decimal)
+        numbers, units, _ = read_numbers(
+            cells[[*self.units]], None, dot_is_usual, earlier=self.decimal
+        )
         for name, unit in self.units.items():
             if name not in numbers:
                 raise not_numbers(cells[name])
             if units[name] != unit and numbers[name].notna().any():
-                raise ValueError(
-                    tr(
-                        "Column {name!r} has the unit {units!r}, not {unit!r}.",
-                        name=name,
-                        units=units[name],
-                        unit=unit,
-                    )
-                )
+                message = tr("Column {name!r} has the unit {units!r}, not {unit!r}.")
+                raise ValueError(message.format(name=name, units=units[name], unit=unit))
+            small = numbers[name].where(numbers[name].abs() < 10_000)
+            is_bare = small.any() and not always_has_power(cells[name], small)
+            if is_bare and name in self.with_powers:
+                message = tr("Column {name!r} has small numbers without the table's 万 or 亿.")
+                raise ValueError(message.format(name=name))
             cells[name] = numbers[name]
-        cells = cells.drop(totals(cells, numbers))
         for name, known in self.categories.items():
             cells[name] = respelt(cells[name], known)
-            if new := sorted(set(cells[name].dropna()) - set(known)):
-                warnings.warn(
-                    tr("Column {name!r} has new categories: {some}.", name=name, some=some(new)),
-                    stacklevel=2,
-                )
+
+        for name, is_unfamiliar in self.unfamiliar(cells).items():
+            if values := cells.loc[is_unfamiliar, name].unique().tolist():
+                new = tr("Column {name!r} has new categories: {some}.")
+                far = tr("Column {name!r} has values far outside the table's range: {some}.")
+                notes += ((far if name in numbers else new).format(name=name, some=some(values)),)
+        for note in notes:
+            warnings.warn(note, stacklevel=2)
         return cells
+
+    def unfamiliar(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Mark new categories, and numbers outside the table's range by over half its width."""
+        marks = {name: ~rows[name].isin(known) for name, known in self.categories.items()}
+        for name, low, high in self.ranges:
+            marks[name] = (rows[name] - (low + high) / 2).abs() > high - low
+        return pd.DataFrame(marks, rows.index, dtype=bool) & rows[[*marks]].notna()
+
+
+def always_has_power(typed: pd.Series, numbers: pd.Series) -> bool:
+    """Tell whether every number but 0 was written with 万 or 亿."""
+    cells = typed.to_numpy()[numbers.abs() > 0]
+    return len(cells) > 0 and all(POWER.search(str(cell)) for cell in cells)

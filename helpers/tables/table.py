@@ -1,6 +1,5 @@
 """A table that is ready for scikit-learn."""
 
-import math
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -31,6 +30,8 @@ class Table:
         What was done with each column, and with any rows that were left out.
     reader : Reader
         Reads a file of new rows by the same rules.
+    periods, series : ndarray or None
+        Each row's period; and, where rows share a time, the shop or hour that tells them apart.
     """
 
     X: pd.DataFrame
@@ -40,50 +41,29 @@ class Table:
     times: NDArray[Any] | None
     notes: list[str]
     reader: Reader
+    periods: NDArray[np.intp] | None = None
+    series: NDArray[np.intp] | None = None
 
     def take(self, rows: NDArray[np.intp]) -> "Table":
         """Return the rows at these positions. They must span every class, and two groups."""
         self.require_every_class(rows)
         if self.groups is not None and len(np.unique(self.groups[rows])) < 2:
             raise ValueError(
-                tr(
-                    "One group fills a whole part of the split ({count:,} rows). It takes more "
-                    "groups, or smaller ones: look for a catch-all value such as 'unknown'.",
-                    count=len(rows),
-                )
+                tr("One group fills a whole part of the split. Is it a catch-all, like 'unknown'?")
             )
-        return replace(
-            self,
-            X=self.X.iloc[rows],
-            y=self.y[rows],
-            groups=None if self.groups is None else self.groups[rows],
-            times=None if self.times is None else self.times[rows],
-        )
+        arrays = {k: getattr(self, k) for k in ("y", "groups", "times", "periods", "series")}
+        taken: dict[str, Any] = {name: a[rows] for name, a in arrays.items() if a is not None}
+        return replace(self, X=self.X.iloc[rows], **taken)
 
     def require_every_class(self, rows: NDArray[np.intp]) -> None:
         """Raise an error if some class has none of these rows."""
         for code, name in enumerate(self.classes):
             if not (self.y[rows] == code).any():
-                crowded = tr("groups") if self.times is None else tr("stretches of time")
-                raise ValueError(
-                    tr(
-                        "The target's class {name!r} occurs in too few {crowded}: one part of the "
-                        "split has none of it. It takes more such rows, more widely spread.",
-                        name=name,
-                        crowded=crowded,
-                    )
+                message = tr(
+                    "One part of the split has no row of the class {name!r}. It takes more such "
+                    "rows, spread over more groups or times."
                 )
-
-    @property
-    def clusters(self) -> NDArray[np.intp]:
-        """Label the rows that an interval must not count as independent.
-
-        These are the groups or, for rows in time order, runs of about √n neighbours.
-        """
-        n = len(self.y)
-        if self.times is not None:
-            return np.argsort(np.argsort(self.times, kind="stable")) // math.isqrt(n)
-        return np.arange(n) if self.groups is None else self.groups
+                raise ValueError(message.format(name=name))
 
     def __repr__(self) -> str:
         size = tr("{rows:,} rows, {features} features", rows=len(self.X), features=self.X.shape[1])

@@ -8,81 +8,64 @@ from numpy.typing import NDArray
 
 from helpers._checks import some
 from helpers.language import tr
-from helpers.tables.text import folded, label
+from helpers.tables.numbers import not_numbers
+from helpers.tables.text import each_value, folded, label
 
 MAX_CLASSES = 20
 MIN_CLASS_ROWS = 20  # four each for validation and test, and two for each fold
 
 
-def check_quantity(column: pd.Series) -> None:
-    """Refuse a regression target that is really a constant or a pair of classes."""
-    if column.nunique() < 3:
+def read_target(
+    column: pd.Series, task: str, positive: Any, kind: str | None
+) -> tuple[NDArray[Any], list[str], list[str]]:
+    """Return y, the classes' names if there are any, and notes that describe y."""
+    if column.dtype == object and task == "regression":
+        raise ValueError(tr("A regression target must be a number. {why}", why=not_numbers(column)))
+    if task == "regression":
+        if column.nunique() < 3:
+            message = tr("The target has only the values {some}. Set task to 'classification'.")
+            raise ValueError(message.format(some=some(column.unique().tolist())))
+        note = tr("y: {target}, from {y:,.10g} to {most:,.10g}")
+        described = note.format(target=column.name, y=column.min(), most=column.max())
+        return column.to_numpy(), [], [described]
+    if kind != "category" and (column == "NA").any():
         raise ValueError(
             tr(
-                "target {name!r} has only the values {some}. For two classes, set task to "
-                "'classification'.",
-                name=column.name,
-                some=some(column.unique().tolist()),
+                "In the target, NA could be a class or a gap. Set the target's kind to "
+                "'category', or add 'NA' to missing."
             )
         )
+    y, classes = _coded(column, positive)
+    notes = []
+    for k, (name, n) in enumerate(zip(classes, np.bincount(y), strict=True)):
+        if n < MIN_CLASS_ROWS:
+            message = tr(
+                "The target has too few rows of class {name!r}: {n}. Fitting, choosing and "
+                "testing take at least {least}. Collect more, or merge it with another."
+            )
+            raise ValueError(message.format(name=name, n=n, least=MIN_CLASS_ROWS))
+        note = tr("y = {k}: {n:,} rows, where {target} is {name}")
+        notes.append(note.format(k=k, n=n, target=column.name, name=name))
+    return y, classes, notes
 
 
-def code_classes(column: pd.Series, positive: Any) -> tuple[NDArray[np.intp], list[str]]:
-    """Return each row's class number, and the classes' names. `positive` becomes class 1."""
-    labels = column.map({value: label(value) for value in column.unique()})
-    names = [label(value) for value in sorted(column.unique())]
-    subject = tr("target {name!r}", name=column.name)
+def _coded(column: pd.Series, positive: Any) -> tuple[NDArray[np.intp], list[str]]:
+    labels, names = each_value(column, label), [label(value) for value in sorted(column.unique())]
     if len(names) == 1:
-        raise ValueError(
-            tr("{subject} holds one class only, {names!r}.", subject=subject, names=names[0])
-        )
+        raise ValueError(tr("The target holds one class only, {name!r}.", name=names[0]))
     if len(names) > MAX_CLASSES:
-        raise ValueError(
-            tr(
-                "{subject} has {count} different values, and the limit is {max_classes} classes. "
-                "If it is a quantity, set task to 'regression'.",
-                subject=subject,
-                count=len(names),
-                max_classes=MAX_CLASSES,
-            )
+        message = tr(
+            "The target has {count} different values, and the limit is {most} classes. If it is "
+            "a quantity, set task to 'regression'."
         )
+        raise ValueError(message.format(count=len(names), most=MAX_CLASSES))
     spellings = [folded(name) for name in names]
-
-    if positive is None and len(names) == 2:
-        if spellings not in (["0", "1"], ["-1", "1"], ["false", "true"]):
-            raise ValueError(
-                tr(
-                    "{subject} holds {some}: set positive to the one to find.",
-                    subject=subject,
-                    some=some(names),
-                )
-            )
+    if positive is None and len(names) > 2:
+        return pd.Index(names).get_indexer(labels), names
+    if positive is None and spellings in (["0", "1"], ["-1", "1"], ["false", "true"]):
         positive = names[1]
-    if positive is None:
-        codes = pd.Index(names).get_indexer(labels)
-    elif folded(label(positive)) in spellings:
-        chosen = names.pop(spellings.index(folded(label(positive))))
-        codes, names = (labels == chosen).to_numpy(dtype=np.intp), [" or ".join(names), chosen]
-    else:
-        raise ValueError(
-            tr(
-                "positive={positive!r} is not among the labels {some}.",
-                positive=positive,
-                some=some(names, 20),
-            )
-        )
-
-    for name, count in zip(names, np.bincount(codes), strict=True):
-        if count < MIN_CLASS_ROWS:
-            raise ValueError(
-                tr(
-                    "{subject} has too few rows of class {name!r}: {count}. Fitting, choosing and "
-                    "testing take at least {min_class_rows}. Collect more, or merge it with "
-                    "another.",
-                    subject=subject,
-                    name=name,
-                    count=count,
-                    min_class_rows=MIN_CLASS_ROWS,
-                )
-            )
-    return codes, names
+    if positive is None or folded(label(positive)) not in spellings:
+        message = tr("The target holds {some}: set positive to the one to find, not {positive!r}.")
+        raise ValueError(message.format(some=some(names, MAX_CLASSES), positive=positive))
+    chosen = names.pop(spellings.index(folded(label(positive))))
+    return (labels == chosen).to_numpy(dtype=np.intp), [" or ".join(names), chosen]

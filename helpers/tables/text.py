@@ -1,12 +1,15 @@
 """Which cells are missing, and which are one word in different spellings."""
 
+import difflib
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from helpers._checks import some
 from helpers.language import tr
 
 MISSING = {"", "na", "n/a", "nan", "null", "#n/a", "<na>", "?"}
@@ -18,6 +21,13 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold()
 
 
+def each_value(column: pd.Series, change: Callable[[Any], Any], gap: Any = np.nan) -> pd.Series:
+    """Return the changed cells. A value that repeats is changed only once."""
+    codes, values = pd.factorize(column)  # a gap's code is -1, the last place
+    changed = np.array([*map(change, values.tolist()), gap], dtype=object)
+    return pd.Series(changed[codes], column.index, object, column.name)
+
+
 def blank_missing(
     column: pd.Series, markers: Iterable[object], known: Collection[str] | None = None
 ) -> pd.Series:
@@ -26,27 +36,29 @@ def blank_missing(
     The `known` categories are not such words. By default that is NA among abbreviations.
     """
     own = {str(marker).casefold() for marker in markers}
-    codes, values = pd.factorize(column)
-    texts = pd.Series([str(value).casefold() for value in values.tolist()], dtype=object)
-    is_usual, is_own = texts.isin(MISSING).to_numpy(), texts.isin(own)
-    if numbers := pd.to_numeric(pd.Series([*own]), errors="coerce").dropna().tolist():
-        whole = texts.str.replace(",00?$", "", regex=True)  # -999 also blanks -999.0 and -999,0
-        is_own |= pd.to_numeric(whole, errors="coerce").isin(numbers)
-    if known is None:
-        others = values[~is_usual].astype(str) if "NA" in values[is_usual] else []
-        abbreviations = [text for text in others if ABBREVIATION.fullmatch(text)]
-        known = ["NA"] if len(abbreviations) > len(others) / 2 else []
-    gaps = [code for code in np.flatnonzero(is_usual) if values[code] not in known]
-    return column.mask(np.isin(codes, [*gaps, *np.flatnonzero(is_own)]))
+    numbers = pd.to_numeric(pd.Series([*own]), errors="coerce").dropna().tolist()
+    if column.dtype != object:
+        return column.mask(column.isin(numbers))
+    own |= {label(n) + end for n in numbers for end in ("", ".0", ",0", ".00", ",00")}
+    values, words = column.unique().tolist(), MISSING | own
+    gaps = [value for value in values if value.casefold() in words]
+    if known is None and "NA" in gaps:
+        others = set(values) - set(gaps)
+        known = ["NA"] * (sum(map(bool, map(ABBREVIATION.fullmatch, others))) > len(others) / 2)
+    gaps = [value for value in gaps if value.casefold() in own or value not in (known or ())]
+    return column.mask(column.isin(gaps)) if gaps else column
 
 
 def respelt(column: pd.Series, known: Collection[str] = ()) -> pd.Series:
     """Return the cells as text, each in its `known` spelling, by default the commonest."""
-    names = {value: label(value) for value in column.value_counts().index}
-    spellings = {folded(name): name for name in reversed([*(known or names.values())])}
-    for value, name in names.items():
-        names[value] = name if name in known else spellings.get(folded(name), name)
-    return column.map(names).astype(object)
+    usual = known or map(label, column.value_counts().index)
+    spellings = {folded(name): name for name in reversed([*usual])}
+
+    def spelling(value: object) -> str:
+        name = label(value)
+        return name if name in known else spellings.get(folded(name), name)
+
+    return each_value(column, spelling)
 
 
 def label(value: object) -> str:
@@ -56,10 +68,15 @@ def label(value: object) -> str:
 
 def first_of(column: pd.Series, values: list) -> str:
     """Say where the first of these values is, for an error message."""
-    found = column[column.isin(values)]
-    return tr(
-        "{value!r} in {place} {row}",
-        value=found.tolist()[0],
-        place=tr(str(column.index.name)),
-        row=found.index[0],
-    )
+    row, value = next(column[column.isin(values)].items())
+    return tr("{value!r} in {place} {row}", value=value, place=tr(str(column.index.name)), row=row)
+
+
+def no_such_column(name: str, columns: Iterable[str]) -> ValueError:
+    """Return the error for a misspelt column, with the nearest name if there is one."""
+    spellings = {column.casefold(): column for column in columns}
+    nearest = difflib.get_close_matches(str(name).casefold(), spellings, n=1)
+    hint = tr(" Did you mean {spellings!r}?", spellings=spellings[nearest[0]]) if nearest else ""
+    listing = some([column[:40] for column in spellings.values()], limit=30)
+    message = tr("There is no column {name!r}.{hint} Found: {listing}.")
+    return ValueError(message.format(name=name, hint=hint, listing=listing))

@@ -1,93 +1,78 @@
-"""Read a column as times, and refuse to guess the order of day, month and year."""
+"""Read columns as times. A date is read in every way that fits, and two answers are an error."""
 
 import re
 
-import numpy as np
 import pandas as pd
 
 from helpers.language import tr
-from helpers.tables.text import first_of, label
+from helpers.tables.text import each_value, first_of, label
 
-DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?\b|(\d\d?)[-/.](\d\d?)[-/.]\d{2,4}\b")
-NAMED_PARTS = re.compile(r"^(\d{4}) ?[年년] ?(\d\d?) ?[月월](?: ?(\d\d?) ?\w)?")
+MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+WEEKDAY_OR_TH = r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\W+|(?<=\d)(st|nd|rd|th)\b"
+CLOCK = r"[ t日]+(\d\d?:\d\d.*)"
+DATE = re.compile(
+    rf"\d{{4}}([-/.]\d\d?[-/.]\d|-\d\d$| ?[年년] ?\d)|\d\d?([-/.])\d\d?\2\d\d"
+    rf"|(\d+\W+)?{MONTH}\W+\d[\d\W]*$",
+    re.IGNORECASE,
+)
+PACKED = re.compile(r"(19|20)\d\d[01]\d|[0-3]?\d[0-3]\d(19|20)?\d\d")  # 200301, 3012023, 310124
+DAY_FIRST = ["%d-%m-%Y", "%d-%m-%y", "%d%m%Y"]
+MONTH_FIRST = ["%m-%d-%Y", "%m-%d-%y", "%m%d%Y"]
+ONE_ORDER = ["%Y-%m-%d", "%Y%m%d", "%Y-%b-%d", "%d-%b-%Y", "%d-%b-%y", "%b-%d-%Y", "%b-%d-%y"]
+MONTHS = ["%Y-%m", "%m-%Y", "%Y-%b", "%b-%Y", "%b-%y", "%Y%m"]
 
 
 def is_dates(column: pd.Series) -> bool:
-    """Tell whether most values start with a date in figures."""
-    return bool(np.mean([bool(DATE.match(_dashed(text))) for text in column.unique()]) > 0.5)
+    """Tell whether most of the distinct values are dates."""
+    texts = column.unique().tolist() if column.dtype == object else []
+    return sum(map(bool, map(DATE.match, texts))) > len(texts) / 2
 
 
-def read_times(column: pd.Series, day_first: bool | None) -> pd.Series:
-    """Return dates as times in UTC. Numbers stay as they are, unless they are packed dates."""
-    if column.dtype != object and (column := _unpacked(column)).dtype != object:
-        return column
-    column = column.map(_dashed)
-    texts = column.unique().tolist()
-    matches = [match for text in texts if (match := DATE.match(text)) and match[1]]
-    if matches:
-        if len(matches) < len(texts):
-            others = sorted(set(texts) - {match.string for match in matches})
-            raise ValueError(
-                tr(
-                    "time column {name!r} mixes two ways of writing dates: {string!r}, and "
-                    "{value}.",
-                    name=column.name,
-                    string=matches[0].string,
-                    value=first_of(column, others),
-                )
-            )
-        orders = {part == 1 for match in matches for part in (1, 2) if int(match[part]) > 12}
-        orders |= set() if day_first is None else {day_first}
-        if len(orders) != 1:
-            cause = (
-                tr("no one order of day and month fits them all")
-                if orders
-                else tr("it is unclear which part is the day")
-            )
-            raise ValueError(
-                tr(
-                    "time column {name!r} has dates such as {string!r}, and {cause}. Write them "
-                    "as 2024-01-31, or set day_first to True or False.",
-                    name=column.name,
-                    string=matches[0].string,
-                    cause=cause,
-                )
-            )
-        (day_first,) = orders
-    # Without a year, pandas would make one up, and "March" would pass for a time.
-    dated = column.where(column.str.contains(r"\d{4}|\d+\D+\w+\D+\d\d"))
+def read_times(columns: pd.DataFrame, day_first: bool | None) -> pd.Series:
+    """Return dates as times in UTC, numbers as they are, and several columns as their order."""
+    column, *finer = (column for _, column in columns.items())
+    if any(part.dtype == object for part in finer):  # such as 2024 and May, or a day and 13:00
+        joined = columns.map(label).agg(" ".join, axis=1)
+        column, finer = joined.astype(object).rename(column.name), []
+    if column.dtype != object and column.max() > 100_000 and (column % 1 == 0).all():
+        texts = each_value(column, label)
+        if all(map(PACKED.fullmatch, texts)):  # as numbers, they might sort by their day
+            column = texts.mask(column > 1_000_000, texts.str.zfill(8))
+    if column.dtype == object:
+        column = _dates(column, day_first)
+    return column.groupby([column, *finer]).ngroup() if finer else column
+
+
+def _dates(column: pd.Series, day_first: bool | None) -> pd.Series:
+    texts = pd.Series(column.unique(), column.unique(), object).str.lower()
+    days = each_value(texts.str.replace(CLOCK, "", regex=True), _dashed)
+    orders = {True: DAY_FIRST, False: MONTH_FIRST, None: [*DAY_FIRST, *MONTH_FIRST, "%y-%m-%d"]}
+    readings = {
+        form: pd.to_datetime(days, format=form, errors="coerce")
+        for form in [*ONE_ORDER, *orders[day_first], *MONTHS]
+        if "-" in form or days.str.fullmatch(r"\d{8}" if "%d" in form else r"(19|20)\d{4}").all()
+    }
+    form, best = max(readings.items(), key=lambda reading: reading[1].count())
+    rivals = [other for other in readings.values() if not (other.hasnans or other.equals(best))]
+    clocks = texts.str.extract(CLOCK)[0].fillna("")
     times = pd.to_datetime(
-        dated, format="mixed", dayfirst=bool(matches and day_first), utc=True, errors="coerce"
+        best.dt.strftime("%Y-%m-%d ") + clocks, format="mixed", utc=True, errors="coerce"
     )
-    if times.isna().any():
-        odd = column[times.isna()].tolist()
-        raise ValueError(
-            tr(
-                "time column {name!r} has {value}: not a date.",
-                name=column.name,
-                value=first_of(column, odd),
-            )
-        )
-    return times.dt.tz_localize(None)
+    if times.hasnans:
+        odd = first_of(column, texts.index[times.isna()].tolist())
+        cause = tr("{value} is not a clear date, or is unlike the others", value=odd)
+    elif rivals:
+        cause = tr("it is unclear which part is the day, unless you set day_first to True or False")
+    elif "%y" in form and best.max().year - best.min().year > 50:  # 68 is 2068, and 69 is 1969
+        cause = tr("the years need four digits to show their centuries")
+    else:
+        return column.map(times.dt.tz_localize(None))
+    message = tr("In column {name!r}, {cause}. Dates written as 2024-01-31 are always read.")
+    raise ValueError(message.format(name=column.name, cause=cause))
 
 
 def _dashed(text: str) -> str:
-    return NAMED_PARTS.sub(lambda at: f"{at[1]}-{at[2]}-{at[3] or 1} ", text).strip()
-
-
-def _unpacked(numbers: pd.Series) -> pd.Series:
-    """Write 3012023 as 3/01/2023, if every number is such a date. 20230103 sorts as it is."""
-    parts = numbers.map(label).str.extract(r"^(\d\d?)(\d\d)((?:19|20)?\d\d)$")
-    small, large = np.sort(parts[[0, 1]].astype(float)).T
-    if numbers.max() < 100_000 or not ((small >= 1) & (small <= 12) & (large <= 31)).all():
-        return numbers
-    if numbers.max() < 1_000_000:
-        raise ValueError(
-            tr(
-                "time column {name!r} has dates such as {numbers:06.0f}, in which the year could "
-                "come first or last. Write them as 2024-01-31.",
-                name=numbers.name,
-                numbers=numbers.iloc[0],
-            )
-        )
-    return (parts[0] + "/" + parts[1] + "/" + parts[2]).astype(object).rename(numbers.name)
+    text = re.sub(
+        r"q([1-4])$", lambda at: f"-{3 * int(at[1]) - 2}", re.sub(WEEKDAY_OR_TH, "", text)
+    )
+    return re.sub(r"[\W年月日년월일]+", "-", re.sub(MONTH, r"\1", text)).strip("-")

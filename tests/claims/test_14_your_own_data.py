@@ -8,14 +8,15 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import f1_score, roc_auc_score
 from threadpoolctl import threadpool_limits
 
-from helpers.datasets import load_auto_mpg, load_seattle_weather
+from helpers.datasets import load_auto_mpg, load_bank_calls, load_seattle_weather
 from support.notebooks import NOTEBOOKS, cells, read
 
 CELLS = cells(read(NOTEBOOKS / "14_your_own_data.ipynb"), "code")
 (SETTINGS,) = (cell for cell in CELLS if "settings" in cell.metadata.get("tags", []))
-BLANK = {"POSITIVE": None, "DROP": [], "READING": {}}
+BLANK = {"POSITIVE": None, "DROP": [], "PERIOD": None, "GOAL": {}}
 
 
 @pytest.fixture
@@ -38,6 +39,10 @@ def run(monkeypatch, tmp_path):
         return names
 
     return run
+
+
+def verdicts(result):
+    return {name: result["verdict"](low, high) for name, (_, low, high) in result["gains"].items()}
 
 
 def customers(n, seed):
@@ -64,35 +69,58 @@ def test_text_categories_with_missing_values_from_a_european_file(run, tmp_path)
     assert (tmp_path / "predictions.csv").read_text(encoding="utf-8") == "mine"
     assert result["saved_threshold"] == result["choice"].threshold
     assert list(result["train"].X) == ["plan", "age"]
-    assert result["report"]["error rate"].low < 0.1 < result["report"]["error rate"].high < 0.2
-    assert result["report"]["minus that of the average"].high < 0
+    f1 = f1_score(result["test"].y, result["final"])
+    assert result["test_error"] == pytest.approx(1 - f1)
+    assert result["low"] < 1 - f1 < result["high"] < 0.25
+    assert verdicts(result) == {"the average": "clearly better"}
+    assert pd.read_csv(written)["age"].fillna("").tolist() == ["30,5", "", "41"]
+    assert pd.read_csv(written)["plan"][0] == "BASIC"
 
 
-def test_a_rare_class_with_a_recall_goal(run):
+def test_a_rare_class_with_a_recall_goal(run, capsys):
     rng = np.random.default_rng(0)
     fraud = np.arange(2000) < 40
-    table = pd.DataFrame(rng.normal(size=(2000, 3)) + np.outer(fraud, [4, 0, 0])).assign(
-        fraud=fraud
-    )
-    result = run(SOURCE=table, TARGET="fraud", POSITIVE=None, GOAL={"recall": 0.75})
+    table = pd.DataFrame(rng.normal(size=(2000, 3)) + np.outer(fraud, [4, 0, 0]))
+    result = run(SOURCE=table.assign(fraud=fraud), TARGET="fraud", GOAL={"recall": 0.75})
     assert [result[part].y.sum() for part in ("train", "validation", "test")] == [24, 8, 8]
     assert result["choice"].recall >= 0.75
     assert result["leading"].index[0] == "0"
-    assert result["report"]["precision"].estimate > 0.5
-    assert result["report"]["recall"].high - result["report"]["recall"].low > 0.3
+    assert result["test_error"] == pytest.approx(1 - result["test"].y[result["final"] == 1].mean())
+    assert "95% interval" not in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("goal", "constant_error"),
+    [
+        ({}, lambda share: 1 - 2 * share / (1 + share)),
+        ({"cost_fp": 1, "cost_fn": 8}, lambda share: 1 - share),
+        ({"cost_fp": 1, "cost_fn": 1.5}, lambda share: 1.5 * share),
+        ({"precision": 0.5}, lambda share: 1),
+    ],
+    ids=["F1", "flag all", "flag none", "precision"],
+)
+def test_the_verdict_uses_the_goals_measure_and_the_best_constant_rule(run, goal, constant_error):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=3000)
+    table = pd.DataFrame({"x": x, "y": 1 * (x + rng.normal(size=3000) > 1.1)})
+    result = run(SOURCE=table, TARGET="y", GOAL=goal)
+    gain = constant_error(result["test"].y.mean()) - result["test_error"]
+    assert result["gains"]["the average"][0] == pytest.approx(gain)
+    assert verdicts(result) == {"the average": "clearly better"}
 
 
 def test_regression_on_the_cars_is_the_same_in_any_units(run, capsys):
     cars = load_auto_mpg()
     settings = {"TARGET": "mpg", "TASK": "regression", "KINDS": {"origin": "category"}}
-    small = run(SOURCE=cars.assign(mpg=cars["mpg"] * 1e-6), **settings)
+    small = run(SOURCE=cars.assign(mpg=cars["mpg"] * 1e-6), ACCEPTABLE_ERROR=6e-6, **settings)
     capsys.readouterr()
-    large = run(SOURCE=cars.assign(mpg=cars["mpg"] * 1e6), **settings)
-    assert "e+" not in capsys.readouterr().out
+    large = run(SOURCE=cars.assign(mpg=cars["mpg"] * 1e6), ACCEPTABLE_ERROR=6e6, **settings)
+    printed = capsys.readouterr().out
+    assert "e+" not in printed
+    assert "the target is met" in printed
     assert large["readable"](1257.3) == "1,260"
 
-    share = "divided by that of the average"
-    assert small["report"][share] == pytest.approx(large["report"][share], rel=1e-3)
+    assert small["test_error"] * 1e12 == pytest.approx(large["test_error"], rel=1e-3)
     assert (small["chosen"], small["best_penalty"]) == (large["chosen"], large["best_penalty"])
     assert small["leading"].equals(large["leading"])
     for result in (small, large):
@@ -100,35 +128,98 @@ def test_regression_on_the_cars_is_the_same_in_any_units(run, capsys):
         largest = np.argsort(-np.abs(model.predict(validation.X) - validation.y))[:5]
         assert result["worst"].index.tolist() == validation.X.index[largest].tolist()
         assert "name" not in test.X
-        assert result["report"][share].high < 0.35
-        mse = np.mean((model.predict(test.X) - test.y) ** 2)
-        assert result["report"]["mean squared error"].estimate / mse == pytest.approx(1)
-    assert small["worst"].index.equals(large["worst"].index)
+        assert result["against_acceptable"] == verdicts(result)["the average"] == "clearly better"
+        rmse = np.sqrt(np.mean((model.predict(test.X) - test.y) ** 2))
+        assert result["test_error"] / rmse == pytest.approx(1)
+
+
+def walks(n_days, n_shops):
+    rng = np.random.default_rng(0)
+    level = (rng.normal(size=(n_days, n_shops)).cumsum(axis=0) + 9 * np.arange(n_shops)).ravel()
+    day, shop = np.divmod(np.arange(len(level)), n_shops)
+    hint = level + rng.normal(0, 2, len(level))
+    return pd.DataFrame({"day": day, "shop_id": shop, "level": level, "hint": hint})
+
+
+WALK = {"TARGET": "level", "TASK": "regression", "TIME": "day"}
 
 
 def test_a_random_walk_is_judged_against_the_same_as_last_time(run):
-    rng = np.random.default_rng(0)
-    level = rng.normal(size=400).cumsum()
-    days = pd.DataFrame({"day": range(400), "level": level, "hint": level + rng.normal(0, 2, 400)})
-    shuffled = days.sample(frac=1, random_state=0)
-    result = run(SOURCE=shuffled, TARGET="level", TASK="regression", TIME="day")
-    yesterday = level[result["test"].times.astype(int) - 1]
-    assert result["baselines"]["the same as last time"] == pytest.approx(yesterday)
-    assert result["J_baseline"] == pytest.approx(1, abs=0.3)  # the variance of one step
-    assert result["report"]["divided by that of the average"].high < 1
-    assert result["report"]["divided by that of the same as last time"].low > 1
+    days = walks(400, 1)
+    result = run(SOURCE=days.sample(frac=1, random_state=0), **WALK)
+    yesterday = days["level"][result["test"].times.astype(int) - 1]
+    assert result["baseline_decisions"](result["last_time"]) == pytest.approx(yesterday)
+    assert result["J_baselines"]["the same as last time"] == pytest.approx(1, abs=0.3)
+    assert list(verdicts(result).values()) == ["clearly better", "clearly worse"]
 
 
-def test_noise_in_time_order_keeps_the_average_and_a_heavy_tail_is_not_called_95(run, capsys):
+def test_hours_that_share_a_date_are_judged_against_the_hour_before(run):
+    hours = walks(480, 1).eval("day = day // 24")
+    result = run(SOURCE=hours, **WALK)
+    assert result["best_baseline"] == "the same as the row before"
+    assert verdicts(result)[result["best_baseline"]] == "clearly worse"
+
+
+def test_each_shop_is_judged_against_its_own_last_day(run):
+    result = run(SOURCE=walks(100, 6).sample(frac=1, random_state=0), **WALK)
+    assert result["J_baselines"]["the last of the same series"] == pytest.approx(1, abs=0.3)
+    assert verdicts(result)["the same as last time"] == "clearly better"
+    assert verdicts(result)["the last of the same series"] == "clearly worse"
+
+
+def test_noise_has_no_leading_column_and_a_heavy_tail_is_not_called_95(run, capsys):
     rng = np.random.default_rng(0)
     days = pd.DataFrame({"day": range(200), "cost": rng.normal(size=200), "x": rng.random(200)})
     days.loc[195, "cost"] = 30
     days["rare"] = days["x"].where(days["day"] % 80 == 79)  # empty in the first folds
     result = run(SOURCE=days, TARGET="cost", TASK="regression", TIME="day")
     printed = capsys.readouterr().out
-    assert result["J_baseline"] < result["J_last"]
-    assert "A few rows hold most of the error" in printed
+    assert result["best_baseline"] == "the average"
+    assert "No column is shown to matter" in printed
+    assert set(result["worst"]) == {"x", "rare", "true y", "predicted y"}
     assert "95% interval" not in printed
+
+
+def test_a_model_that_knows_only_the_period_is_found_out(run):
+    rng = np.random.default_rng(0)
+    month = rng.integers(6, size=1500)
+    calls = pd.DataFrame({"month": month, "rate": month + rng.normal(0, 0.3, 1500)})
+    calls["y"] = 1 * (rng.random(1500) < 0.05 + month / 8)
+    result = run(SOURCE=calls, TARGET="y", PERIOD="month")
+    pooled, within = result["aucs"].values()
+    assert within[1] < 0.5 < within[2] < pooled[1]
+    assert verdicts(result)["the period's average"] != "clearly better"
+
+    y, scores, periods = result["test"].y, result["scores"].round(1), result["test"].periods
+    each = [periods == period for period in range(6)]
+    pairs = [y[rows].sum() * (1 - y[rows]).sum() for rows in each]
+    right = np.average([roc_auc_score(y[rows], scores[rows]) for rows in each], weights=pairs)
+    assert result["auc_within"](y, scores, periods) == pytest.approx(right)
+    assert pooled[0] == pytest.approx(roc_auc_score(y, result["scores"]))
+
+
+def test_three_classes_in_time_order_keep_their_names(run):
+    days = load_seattle_weather().sample(500, random_state=0)
+    days["feel"] = pd.cut(days["temp_max"], [-20, 12, 20, 50], labels=["cold", "mild", "warm"])
+    result = run(SOURCE=days, TARGET="feel", TIME="date", DROP=["temp_max"])
+    train, validation, test = (result[part].times for part in ("train", "validation", "test"))
+    assert train.max() < validation.min() <= validation.max() < test.min()
+    assert all(train[fit].max() < train[scored].min() for fit, scored in result["folds"])
+    assert verdicts(result)["the average"] == "clearly better"
+    assert set(result["worst"][["true y", "predicted y"]].stack()) <= {"cold", "mild", "warm"}
+    drawn = result["plot_classes"]([0, 1, 2], [0, 1, 1], names=result["classes"])
+    assert [text.get_text() for text in drawn.get_xticklabels()] == ["cold", "mild", "warm"]
+    plt.close("all")
+
+
+def test_no_skill_is_claimed_from_recognising_a_group(run):
+    rng = np.random.default_rng(0)
+    patients = pd.DataFrame(rng.normal(size=(60, 3)), columns=["height", "weight", "outcome"])
+    visits = patients.loc[patients.index.repeat(6)].reset_index(names="patient")
+    visits["outcome"] += rng.normal(0, 0.1, len(visits))
+    result = run(SOURCE=visits, GROUP="patient", TARGET="outcome", TASK="regression")
+    assert result["errors"].mean(axis=1).min() > 0.9 * result["J_average"]
+    assert verdicts(result)["the average"] != "clearly better"
 
 
 @pytest.mark.slow
@@ -137,27 +228,20 @@ def test_the_banks_leak_comes_first_if_it_is_kept(run):
     assert run(DROP=[], NEW_ROWS=source)["leading"].index[0] == "duration"
 
 
-def test_three_classes_in_time_order(run):
-    days = load_seattle_weather().sample(500, random_state=0)
-    days["feel"] = pd.cut(days["temp_max"], [-20, 12, 20, 50], labels=["cold", "mild", "warm"])
-    result = run(SOURCE=days, TARGET="feel", POSITIVE=None, TIME="date", DROP=["temp_max"])
-    train, validation, test = (result[part].times for part in ("train", "validation", "test"))
-    assert train.max() < validation.min() <= validation.max() < test.min()
-    assert all(train[fit].max() < train[scored].min() for fit, scored in result["folds"])
-    assert list(result["report"]) == [
-        "error rate",
-        "minus that of the average",
-        "minus that of the same as last time",
-    ]
-    assert result["report"]["minus that of the average"].high < 0
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(6))
+def test_the_banks_model_knows_when_better_than_whom(run, seed):
+    bank = {"POSITIVE": "yes", "DROP": ["duration"], "PERIOD": "date", "GOAL": {"recall": 0.5}}
+    result = run(SOURCE=load_bank_calls().sample(frac=1, random_state=seed), **bank)
+    pooled, within = (estimate for estimate, _, _ in result["aucs"].values())
+    assert 0.5 < within < pooled - 0.08
+    assert verdicts(result)["the average"] == "clearly better"
+    assert verdicts(result)["the period's average"] != "clearly better"
 
 
-def test_no_skill_is_claimed_from_recognising_a_group(run):
-    rng = np.random.default_rng(0)
-    patients = pd.DataFrame(rng.normal(size=(60, 3)), columns=["height", "weight", "outcome"])
-    visits = patients.loc[patients.index.repeat(6)].reset_index(names="patient")
-    visits["outcome"] += rng.normal(0, 0.1, len(visits))
-    settings = {"TARGET": "outcome", "TASK": "regression", "POSITIVE": None}
-    result = run(SOURCE=visits, GROUP="patient", **settings)
-    assert result["errors"].mean(axis=1).min() > 0.9 * result["J_baseline"]
-    assert result["report"]["divided by that of the average"].high > 0.95
+@pytest.mark.slow
+def test_the_banks_later_calls_are_harder_to_rank(run):
+    result = run(TIME="date")
+    assert result["test"].y.mean() > 5 * result["train"].y.mean()
+    assert result["aucs"]["pooled"][2] < 0.72  # the random split's interval starts there
+    assert result["aucs"]["within a period"][0] < 0.58

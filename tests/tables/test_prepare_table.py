@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from helpers.tables import folds_for, prepare_table, reading
+from helpers.tables import folds_for, prepare_table
 
 ROWS = np.arange(90)
 CLEAN = pd.DataFrame(
@@ -53,6 +53,9 @@ SAME_FILES = {
     "padding": CSV.replace(",no", ", no ").replace(",left", ", left "),
     "a no-break space": CSV.replace(", TX", ",\xa0TX", 1),
     "row numbers": CLEAN.to_csv(),
+    "R's row names": CLEAN.to_csv(sep="\t").removeprefix("\t"),
+    "brackets": spelt(lambda x: f"(${-x:,.2f})" if x < 0 else f"${x:,.2f}").to_csv(index=False),
+    "a trailing minus": spelt(lambda x: f"{abs(x)}{'-' * (x < 0)}").to_csv(index=False),
     "a total": CSV + "Total,,23\n",
     "a repeated header": CSV + "spend,city,left\n",
     "a row with no target": CSV + "1.5,Rome,N/A\n",
@@ -134,14 +137,42 @@ def test_labels_are_coded(labels, positive, classes):
     assert table.y[:2].tolist() == [0, 1]
 
 
-def test_copied_rows_are_grouped_but_rows_alike_by_chance_are_not():
-    table = prepare(pd.concat([CLEAN, CLEAN.head(10)]))
-    assert table.groups.tolist() == [*ROWS, *range(10)]
-    assert prepare(CLEAN, drop=["spend"]).groups is None
-    assert prepare(CLEAN).groups is None
+def test_rows_that_differ_in_any_column_of_the_file_are_not_copies():
+    survey = pd.concat([CLEAN] * 3).assign(respondent_id=range(270))
+    for table in (prepare(survey), prepare(survey, drop=["respondent_id"])):
+        assert (len(table.y), table.groups) == (270, None)
+        assert "repeat" not in repr(table)
 
 
-@pytest.mark.parametrize("form", ["%Y-%m-%d", "%d.%m.%Y", "%m/%d/%y %H:%M", "%d %b %Y", "%Y%m%d"])
+def test_rows_that_repeat_their_identifier_too_are_left_out_as_copies():
+    named = CLEAN.assign(customer_id=ROWS)
+    table = prepare(pd.concat([named, named.head(3)]))
+    assert_clean(table)
+    assert "every column: 3. They are left out" in repr(table)
+
+
+def test_a_few_repeats_and_those_of_coarse_columns_stay_and_make_no_groups():
+    for frame in (pd.concat([CLEAN, CLEAN.head(3)]), CLEAN.drop(columns="spend")):
+        table = prepare(frame)
+        assert (len(table.y), table.groups) == (len(frame), None)
+        assert "separate cases" in repr(table)
+
+
+def test_many_repeats_that_nothing_explains_are_asked_about():
+    twice = pd.concat([CLEAN.assign(serial=ROWS)] * 2)
+    with pytest.raises(ValueError, match=r"every column: 90.*set repeats"):
+        prepare(twice)
+    assert_clean(prepare(twice, repeats="copies"))
+    assert len(prepare(twice, repeats="cases").y) == 180
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        *["%Y-%m-%d", "%d.%m.%Y", "%m/%d/%y %H:%M", "%d %b %Y", "%Y%m%d", "%d-%b-%y"],
+        *["%Y-%m-%dT10:00:00.5Z", "%Y-%m-%d 10:00+01:00", "%a, %B %d, %Y 1:05 PM"],
+    ],
+)
 def test_dates_are_ordered_by_time_and_not_by_spelling(form):
     table = prepare(CLEAN.assign(day=DAYS.dt.strftime(form)), time="day")
     assert np.argsort(table.times).tolist() == ROWS[::-1].tolist()
@@ -161,35 +192,35 @@ REGRESSION = {"task": "regression", "positive": None}
 @pytest.mark.parametrize(
     ("frame", "settings", "message"),
     [
-        (CLEAN, {"target": "Lefft"}, "target names 'Lefft'.*Did you mean 'left'"),
-        (CLEAN, {"drop": ["cty"]}, "drop names 'cty'.*Did you mean 'city'"),
-        (CLEAN, {"drop": ["left"]}, "drop names 'left', which is the target"),
+        (CLEAN, {"target": "Lefft"}, "no column 'Lefft'.*Did you mean 'left'"),
+        (CLEAN, {"drop": ["cty"]}, "drop: There is no column 'cty'.*Did you mean 'city'"),
+        (CLEAN, {"drop": ["left"]}, "names 'left', which is the target"),
         (CLEAN, {"drop": ["spend", "city"]}, "no column to predict from"),
         (CLEAN, {"task": "regresion"}, "task must be"),
-        (CLEAN, {"kinds": {"city": "text"}}, "kinds must give"),
+        (CLEAN, {"kinds": {"city": "text"}}, "must be one of 'number', 'category'"),
         (CLEAN, {"kinds": {"city": "number"}}, "'city' has values that do not read as numbers"),
         (CLEAN, {"positive": None}, "'no', 'yes': set positive"),
-        (CLEAN, {"positive": 1}, "positive=1 is not among"),
+        (CLEAN, {"positive": 1}, "'no', 'yes': set positive.*not 1"),
         (CLEAN, {"target": "spend"}, "set task to 'regression'"),
         (CLEAN, {"target": "spend", "task": "regression"}, "set it to None"),
         (CLEAN, REGRESSION, "regression target must be a number"),
-        (CLEAN.assign(left=ROWS % 2), REGRESSION, "set task to 'classification'"),
+        (CLEAN.assign(left=ROWS % 2), REGRESSION, "Set task to 'classification'"),
         (CLEAN.assign(left="yes"), {}, "one class only"),
         (CLEAN.assign(left=ROWS < 4), {"positive": True}, "too few rows of class 'True': 4"),
         (CLEAN.head(30), {}, "has 30 rows with a target"),
         (CLEAN.head(0), {}, "has 0 rows with a target"),
         (CLEAN.set_axis(["a", "a", "left"], axis=1), {}, "more than one column named 'a'"),
-        (changed("spend", np.inf), {}, "'spend' has an infinite value, inf in line 7"),
+        (changed("spend", np.inf), {}, "'spend' has inf in line 7"),
         (changed("spend", "<0.1"), {}, "'<0.1' in line 7"),
         (changed("spend", "12%"), {}, "'12%' in line 7"),
         (changed("spend", "2,5"), {}, "'2,5' in line 7"),
         (CLEAN.assign(spend=np.resize(["$5", "€7"], 90)), {}, "do not read as numbers"),
-        (changed("city", ""), {"group": "city"}, "group column 'city' is missing in line 7"),
+        (changed("city", ""), {"group": "city"}, "'city' must have no gaps.* line 7"),
         (CLEAN, {"group": "city"}, "has 3 groups"),
         (CLEAN, {"group": "city", "time": "spend"}, "not both"),
-        (CLEAN.assign(day="March"), {"time": "day"}, "'March' in line 2: not a date"),
-        (CLEAN.assign(day=["13/01/24", "01/13/24"] * 45), {"time": "day"}, "no one order"),
-        (CLEAN.assign(day=["13/01/24", "2024-01-02"] * 45), {"time": "day"}, "mixes two ways"),
+        (CLEAN.assign(day="March"), {"time": "day"}, "'March' in line 2 is not a clear date"),
+        (CLEAN.assign(day=["13/01/24", "01/13/24"] * 45), {"time": "day"}, "'01/13/24' in line 3"),
+        (CLEAN.assign(day=["13/01/24", "2024-01-02"] * 45), {"time": "day"}, "unlike the others"),
     ],
 )
 def test_a_bad_table_or_setting_is_named(save, frame, settings, message):
@@ -201,25 +232,24 @@ def test_a_bad_table_or_setting_is_named(save, frame, settings, message):
     ("text", "message"),
     [
         ("\n", "empty file"),
-        (CSV + "1,5,Rome,no\n", "Line 92 of table.csv has 4 of the header's 3"),
-        (CSV + "1.5,no\n", "Line 92 of table.csv has 2 of the header's 3"),
-        (CSV + '1.5,"Rome,no\n2.5,Oslo,no\n', "Line 92 of table.csv is not valid CSV"),
+        (CSV + "1,5,Rome,no\n", "Line 92 has 4 of the header's 3"),
+        (CSV.split("\n", 1)[1], "The first row looks like data"),
+        (CSV + '1.5,"Rome,\nItaly",no\n2.5,no\n', "Line 94 has 2"),
+        (CSV + "1.5,no\n", "Line 92 has 2 of the header's 3"),
+        (CSV + '1.5,"Rome,no\n2.5,Oslo,no\n', "Line 92 is not valid CSV"),
     ],
-    ids=["empty", "long row", "short row", "open quote"],
+    ids=["empty", "long row", "no header", "after a cell of two lines", "short row", "open quote"],
 )
 def test_a_broken_file_is_named(save, text, message):
     with pytest.raises(ValueError, match=message):
         prepare(save(text))
 
 
-def test_what_is_not_a_csv_file_of_a_readable_size_is_refused(save, tmp_path, monkeypatch):
+def test_what_is_not_a_csv_file_is_refused(save, tmp_path):
     with pytest.raises(FileNotFoundError, match="there is no file"):
         prepare(tmp_path / "absent.csv")
     with pytest.raises(ValueError, match="Save it as 'CSV UTF-8'"):
         prepare(save("PK", name="book.xlsx"))
-    monkeypatch.setattr(reading, "MAX_MEGABYTES", 0)
-    with pytest.raises(ValueError, match="is over 0 MB"):
-        prepare(save(CSV))
 
 
 @pytest.mark.parametrize("setting", ["group", "time"])
@@ -245,8 +275,19 @@ def test_a_large_table_gets_three_folds():
 
 
 def test_folds_that_cannot_be_made_say_why():
-    with pytest.raises(ValueError, match="leaves the training set 3 distinct times"):
+    with pytest.raises(ValueError, match="too few distinct times"):
         folds_for(prepare(CLEAN.assign(year=ROWS // 30), time="year"))
     late = CLEAN.assign(day=ROWS, left=np.where(ROWS > 60, "yes", "no"))
-    with pytest.raises(ValueError, match="class 'yes' occurs in too few stretches of time"):
+    with pytest.raises(ValueError, match="no row of the class 'yes'"):
         folds_for(prepare(late, time="day"))
+
+
+def test_folds_of_groups_keep_the_classes_shares():
+    shops = CLEAN.assign(shop=ROWS // 2, left=np.where(ROWS < 20, "yes", "no"))
+    table = prepare(shops, group="shop")
+    assert [table.y[rows].sum() for _, rows in folds_for(table)] == [4] * 5
+
+
+def test_folds_in_time_have_like_sizes_when_the_times_do_not():
+    table = prepare(CLEAN.assign(day=np.where(ROWS < 70, ROWS // 3, ROWS)), time="day")
+    assert [len(rows) for _, rows in folds_for(table)] == [9, 9, 9, 9, 9]

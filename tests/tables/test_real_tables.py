@@ -119,7 +119,7 @@ def test_na_among_a_targets_abbreviations_is_asked_about(read):
     with pytest.raises(ValueError, match="NA could be a class or a gap"):
         read(frame, **settings)
     assert read(frame, kinds={"x": "category"}, **settings).classes == ["APAC", "EU", "NA"]
-    frame = pd.concat([frame, frame])
+    frame = pd.concat([frame, frame.assign(area=1)])
     assert read(frame, missing=["NA"], positive="EU", **settings).classes == ["APAC", "EU"]
 
 
@@ -128,7 +128,8 @@ def test_spellings_are_merged_in_features_targets_and_groups(read):
     frame.loc[:3, "city"] = ["NÎMES", "Ｌｙｏｎ", unicodedata.normalize("NFD", "Nîmes"), "lyon"]
     table = read(frame)
     assert_flats(table)
-    assert "In city, merged with a commoner spelling: 'NÎMES', 'Ｌｙｏｎ'" in repr(table)
+    assert "In city, merged with a commoner spelling: " in repr(table)
+    assert "'NÎMES', 'lyon', 'Ｌｙｏｎ'" in repr(table)
     as_target = read(frame, target="city", task="classification", positive="lyon")
     assert as_target.y.tolist() == [0, 1] * 30
     shops = column([f"{word} {n}" for word in ("shop", "SHOP") for n in range(10)])
@@ -152,13 +153,90 @@ def test_dates_in_words_or_without_marks(read, write):
 
 
 def test_a_packed_date_of_six_digits_is_not_guessed(read):
-    with pytest.raises(ValueError, match="030123, in which the year could come first or last"):
+    with pytest.raises(ValueError, match="'30123' in line 2 is not a clear date"):
         read(FLATS.assign(sold=DAYS.dt.strftime("%d%m%y")), time="sold")
 
 
-@pytest.mark.parametrize("numbers", [41_001 + np.arange(60), 202_301 + np.arange(60) % 12])
-def test_day_counts_and_months_remain_numbers(read, numbers):
+def test_day_counts_remain_numbers(read):
+    numbers = 41_001 + np.arange(60)
     assert read(FLATS.assign(sold=numbers), time="sold").times.tolist() == numbers.tolist()
+
+
+@pytest.mark.parametrize("form", ["%b-%y", "%Y%m", "%Y-%m", "%m/%Y", "%B %Y", "%Y年%m月"])
+def test_months_are_times(read, form):
+    months = pd.date_range("1998-01-01", periods=60, freq="MS")
+    table = read(FLATS.assign(sold=months.strftime(form)), time="sold")
+    np.testing.assert_array_equal(table.times, months)
+
+
+def test_two_digit_years_are_read_only_where_their_order_is_sure(read):
+    years = FLATS.assign(sold=[f"01/31/{60 + row // 2}" for row in range(60)])
+    with pytest.raises(ValueError, match="need four digits"):
+        read(years, time="sold")
+    days = FLATS.assign(sold=DAYS.dt.strftime("%d/%m/%y"))  # or is 15/01/23 in 2015?
+    with pytest.raises(ValueError, match="set day_first"):
+        read(days, time="sold")
+    np.testing.assert_array_equal(read(days, time="sold", day_first=True).times, DAYS)
+
+
+@pytest.mark.parametrize("form", [int, "{}:00".format])
+def test_several_columns_give_the_time(read, form):
+    hours = FLATS.assign(day=DAYS.repeat(12).head(60).array, hour=[*map(form, range(12))] * 5)
+    table = read(hours[::-1], time=["day", "hour"])
+    assert np.argsort(table.times).tolist() == list(range(60))[::-1]
+    assert "hour" in table.X
+    assert "share a time" not in repr(table)
+    table = read(hours, time="day")
+    assert "12 rows share a time. They differ in hour." in repr(table)
+    assert table.series.tolist() == list(range(12)) * 5
+
+
+def test_a_period_is_a_calendar_month_or_a_label(read):
+    dated = FLATS.assign(sold=["2023-05-01", "2023-05-31", "2024-05-01"] * 20)
+    assert read(dated, period="sold").periods.tolist() == [0, 0, 1] * 20
+    assert read(dated, period="city").take(np.arange(1, 5)).periods.tolist() == [1, 0, 1, 0]
+
+
+@pytest.mark.parametrize("name", ["city", "area", "rent", "serial", "ticket", "hired"])
+def test_the_order_of_the_rows_never_changes_what_a_column_is(read, name):
+    frame = FLATS.assign(
+        rent=FLATS["price"] // 100,
+        serial=np.arange(60) * 7 % 60,
+        ticket=[f"{'QX ' * (row % 3 == 0)}{7001 + 13 * row}" for row in range(60)],
+        hired=DAYS.dt.strftime("%d-%b-%y"),
+    )
+    report = repr(read(frame.sort_values(name)))
+    for line in ("Numbers: area, rent", "identifiers: serial", "text: ticket", "dates: hired"):
+        assert line + "\n" in report + "\n"
+
+
+def test_a_category_with_gaps_reports_no_spelling(read):
+    assert "merged" not in repr(read(column(["flat", "house", ""])))
+
+
+def test_a_second_sheet_is_named_and_can_be_chosen(tmp_path):
+    path, settings = tmp_path / "flats.xlsx", {"target": "price", "task": "regression"}
+    with pd.ExcelWriter(path) as book:
+        FLATS.assign(area=FLATS["area"] + 1).to_excel(book, sheet_name="2023", index=False)
+        FLATS.to_excel(book, sheet_name="2024", index=False)
+    assert "'2023' alone, of '2023', '2024'" in repr(prepare_table(path, **settings))
+    table = prepare_table(path, sheet="2024", **settings)
+    assert_flats(table)
+    with pytest.warns(UserWarning, match="'2023' alone"):
+        table.reader.read(path)
+    assert table.reader.read(path, sheet="2024")["area"].tolist() == FLATS["area"].tolist()
+    with pytest.raises(ValueError, match="sheet must be one of '2023', '2024'"):
+        prepare_table(path, sheet="2025", **settings)
+
+
+def test_a_merged_cell_fills_its_rows_and_an_empty_cell_does_not(tmp_path):
+    cities = ["Lyon"] * 30 + ["Nîmes"] * 29 + [None]
+    with pd.ExcelWriter(tmp_path / "flats.xlsx") as book:
+        FLATS.assign(city=cities).to_excel(book, index=False)
+        book.sheets["Sheet1"].merge_cells("A2:A31")
+        book.sheets["Sheet1"].merge_cells("A32:A60")
+    table = prepare_table(tmp_path / "flats.xlsx", target="price", task="regression")
+    assert table.X["city"].fillna("").tolist() == [city or "" for city in cities]
 
 
 def test_a_workbook_with_a_cover_a_title_and_gaps(tmp_path):
@@ -191,6 +269,7 @@ def reader(save):
 NEW = {"floor": 2.0, "code": 94110, "region": "NA", "load": "1.250kg", "area": -999, "city": "LYON"}
 
 
+@pytest.mark.filterwarnings("ignore:Column 'load' has values far")
 def test_one_new_row_is_read_by_the_tables_rules(reader, save):
     row = pd.DataFrame([NEW | {"name": "a flat"}])
     right = NEW | {"floor": "2", "code": "94110", "load": 1250, "city": "Lyon", "name": "a flat"}
@@ -206,7 +285,35 @@ def test_new_rows_that_break_the_rules_are_named(reader, save):
         reader.read(save(row.assign(load="900g")))
     with pytest.raises(ValueError, match="'large' in line 2"):
         reader.read(save(row.assign(area="large")))
-    with pytest.raises(ValueError, match="'city', which is not a column"):
+    with pytest.raises(ValueError, match="no column 'city'"):
         reader.read(save(row.drop(columns="city")))
     with pytest.warns(UserWarning, match="'code' has new categories: '2134'"):
-        reader.read(save(row.assign(code=2134)))
+        reader.read(save(row.assign(code=2134, load="5 kg")))
+
+
+def test_a_lost_ten_thousand_is_an_error_and_its_conversion_is_reported(read, save):
+    table = read(column(["6.5万", "0", "120万"]))
+    assert "In x, cells such as 6.5万 are read as 65000" in repr(table)
+    assert table.reader.read(save(column(["7万", "0", "80000"])))["x"].max() == 80_000
+    with pytest.raises(ValueError, match="'x' has small numbers without the table's 万"):
+        table.reader.read(save(column(["7万", "6.5"])))
+
+
+def test_every_new_row_comes_back_and_far_values_are_marked(read, save):
+    reader = read(FLATS).reader
+    total = {"city": "Total", "area": FLATS["area"].sum().round(1)}
+    with pytest.warns(UserWarning, match="'area' has values far outside|'city' has new"):
+        new = reader.read(save(pd.concat([FLATS, pd.DataFrame([total])])))
+    assert reader.unfamiliar(new).to_numpy().tolist() == [[False, False]] * 60 + [[True, True]]
+
+
+def test_new_rows_have_their_own_encoding_and_come_back_as_typed(save):
+    frame = column(["2015年", "2020年"]).assign(city=["北京", "上海"] * 30)
+    settings = {"target": "price", "task": "regression", "encoding": "gb18030"}
+    reader = prepare_table(save(frame, encoding="gb18030"), **settings).reader
+    path = save(frame.head(1).assign(area="80.50"))
+    with pytest.raises(ValueError, match="this file's own encoding: 'utf-8'"):
+        reader.read(path)
+    assert reader.read(path, encoding="utf-8").iloc[0][["city", "x"]].tolist() == ["北京", 2015]
+    typed = reader.read(path, encoding="utf-8", as_typed=True)
+    assert typed.iloc[0][["area", "x"]].tolist() == ["80.50", "2015年"]
