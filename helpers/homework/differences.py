@@ -114,11 +114,8 @@ def _between_numbers(
         yield from _within_arrays(pairs, tolerance)
     if len(np.unique(yours[wrong])) == 1 and varied:
         yield tr("Wherever yours is wrong, it is {yours}.", yours=show_answer(yours[wrong][0]))
-    if len(np.unique(right[wrong])) == 1 and wrong.sum() > 2:
-        yield tr(
-            "Yours is wrong only where the right value is {right}.",
-            right=show_answer(right[wrong][0]),
-        )
+    if wrong.sum() > 5 and (right[wrong] == 0).all():
+        yield tr("Yours is wrong only where the right value is {right}.", right=0)
     if wrong.sum() > 5 and (right[wrong] < 0).all() and (right > 0).any():
         yield tr("Yours is wrong only where the right value is negative.")
     if wrong.sum() > 5 and (yours > right)[wrong].all():

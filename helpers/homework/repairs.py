@@ -4,39 +4,19 @@ import ast
 import copy
 import difflib
 import inspect
-import io
-import re
 import time
-import tokenize
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from helpers.homework.calling import call_on, definition_of, uses
+from helpers.homework.changes import SETTING, small_changes, variables_in
 from helpers.homework.drawings import panels_of
 from helpers.homework.recorded import RecordedKey
 from helpers.homework.verdicts import AnswerKey
 
 SECONDS = 3.0  # for the whole search
 SECONDS_IN_LOOPS = 0.3  # for one call, since a change may make a loop endless
-
-#: Any word of a group may have been written for any other, and so may any local variable.
-ALIKE = (
-    "< <= > >= == !=; + - * / // @; & |; and or; = +=; True False; 0 1 2 -1; break continue; "
-    "min max minimum maximum argmin argmax nanargmin nanargmax; any all; std var; floor ceil; "
-    "sum mean median len size count_nonzero; int round float; abs square sqrt sign; "
-    "sort argsort unique; sorted list set; append extend; match search; zeros ones eye; "
-    "log log10 log1p; fit fit_transform transform; predict predict_proba"
-)
-#: What may be missing round an expression.
-STEPS = (
-    "{}.copy(); sorted({}); set({}); np.array({}); {}.astype(float); abs({}); {} ** 2; "
-    "np.sqrt({}); np.mean({}); np.sum({}); {} * 2; {} / 2; -{}; ~{}; {}.T; {}[::-1]; {}[0]; "
-    "{}[:, 1]; np.sign({}); np.maximum({}, 0)"
-)
-SETTING = re.compile(r"[\d.]+|'[^']*'|np\.(nan|inf)|[A-Z]\w+\(.*\)")
-COUNT = re.compile(r"[ijknm]|len\(.*\)|.*(max|min)\(.*\)")
-IDLE = re.compile(r" ([*/]+ 1|[+-] 0)(?![\w.])")  # a step that does nothing, such as `* 1`
 
 
 def repair(function: Callable[..., Any], key: AnswerKey) -> list[str]:
@@ -46,9 +26,14 @@ def repair(function: Callable[..., Any], key: AnswerKey) -> list[str]:
         return []
     if not (source := _code_of(function)):
         return []
-    # A change must not be able to harm the notebook's own data.
-    home = inspect.unwrap(function).__globals__
-    around = home | copy.deepcopy({name: home[name] for name in uses(function).variables})
+    # A change must not harm the notebook's data. It gets copies of what the function reads, and
+    # none of the names that it assigns: without `errors = []`, it would fill the notebook's list.
+    home, own = inspect.unwrap(function).__globals__, variables_in(source)
+    around = {name: value for name, value in home.items() if name not in own}
+    try:
+        around |= copy.deepcopy({name: home[name] for name in uses(function).variables})
+    except TypeError:  # it holds an open file, say
+        return []
     order = sorted(range(len(key.cases)), key=key.bulk)
 
     def is_right(code: str) -> bool:
@@ -64,8 +49,9 @@ def repair(function: Callable[..., Any], key: AnswerKey) -> list[str]:
 
     end = time.monotonic() + SECONDS
     with warnings.catch_warnings(action="ignore"):
-        changes = _changes(source, _settings_of(key))
-        for code in () if is_right(source) else dict.fromkeys(IDLE.sub("", c) for c in changes):
+        if is_right(source):  # so the fault is not in this code, but in what the notebook holds
+            return []
+        for code in dict.fromkeys(small_changes(source, _settings_of(key))):
             if time.monotonic() > end:
                 break
             if is_right(code):
@@ -109,104 +95,3 @@ def _defined(code: str, around: dict[str, Any]) -> dict[str, Any]:
     names = around | {"_in_time": in_time}
     exec(compile(ast.fix_missing_locations(tree), "<repair>", "exec"), names)
     return names
-
-
-def _changes(source: str, settings: list[str]) -> Iterator[str]:
-    """Yield `source` with one small change at a time, the likelier kinds first."""
-    lines, nodes = source.splitlines(), list(ast.walk(ast.parse(source)))
-    words = list(tokenize.generate_tokens(io.StringIO(source).readline))
-    own = [node.arg for node in nodes if isinstance(node, ast.arg)]
-    own += [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
-    values = [n for n in nodes if isinstance(n, ast.expr) and not _is_target(n, nodes)]
-
-    def with_lines(row: int, count: int, *new: str) -> str:
-        return "\n".join([*lines[:row], *new, *lines[row + count :]])
-
-    def with_value(node: ast.expr, new: str) -> str:
-        line = lines[node.lineno - 1].encode()  # `ast` counts bytes
-        line = line[: node.col_offset] + f"({new})".encode() + line[node.end_col_offset :]
-        return with_lines(node.lineno - 1, 1, line.decode())
-
-    def with_word(new: str, *places: tokenize.TokenInfo) -> str:
-        changed = lines.copy()
-        for _, _, (row, start), (_, end), _ in reversed(places):
-            changed[row - 1] = changed[row - 1][:start] + new + changed[row - 1][end:]
-        return "\n".join(changed)
-
-    for node in values:
-        yield from (with_value(node, new) for new in _rearranged(node))
-        if SETTING.fullmatch(ast.unparse(node)):
-            yield from (with_value(node, new) for new in settings)
-    for group in map(str.split, ALIKE.split("; ")):
-        for word in (word for word in words if word.string in group):
-            same = [each for each in words if each.string == word.string]
-            yield from (with_word(new, *places) for new in group for places in ([word], same))
-    for node in (node for node in values if isinstance(node, ast.Call)):
-        for new in ("axis=0", "axis=1", "dtype=float"):
-            yield with_value(node, f"{ast.unparse(node)[:-1]}, {new})".replace("(, ", "("))
-    for row, line in enumerate(lines):
-        indent, text = line[: len(line) - len(line.lstrip())], line.lstrip()
-        target = text.partition(".")[0]
-        for new in (
-            line[4:],
-            f"    {line}",
-            f"{indent}return {text}",
-            f"{indent}{target} = {text}",
-        ):
-            yield with_lines(row, 1, new)
-        yield with_lines(row, 1)
-        yield with_lines(row, 2, *reversed(lines[row : row + 2]))
-    for node in values:
-        if isinstance(node, ast.Name) and node.id != "np":
-            yield from (with_value(node, name) for name in own)
-    for word in (word for word in words if word.string in own):  # as in X[train], y[train]
-        same = [w for w in words if (w.string, w.start[0]) == (word.string, word.start[0])]
-        yield from (with_word(name, *same) for name in own)
-    for node in values:  # a count may be out by one; any other value would be right by chance
-        if COUNT.fullmatch(text := ast.unparse(node)):
-            yield from (with_value(node, f"{text} {step}") for step in ("+ 1", "- 1"))
-    for step in STEPS.split("; "):
-        yield from (with_value(node, step.format(f"({ast.unparse(node)})")) for node in values)
-
-
-def _is_target(node: ast.expr, nodes: list[ast.AST]) -> bool:
-    """Tell whether `node` is assigned to or called, and so is no value to change."""
-    is_called = any(isinstance(each, ast.Call) and each.func is node for each in nodes)
-    return is_called or isinstance(getattr(node, "ctx", None), ast.Store)
-
-
-def _rearranged(node: ast.expr) -> Iterator[str]:
-    """Yield `node` without a step or a part, with two parts swapped, or with other brackets."""
-    inner = [each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr)]
-    match node:
-        case ast.BinOp(left, operator, right):
-            yield ast.unparse(ast.BinOp(right, operator, left))
-            if isinstance(left, ast.BinOp):
-                yield ast.unparse(
-                    ast.BinOp(left.left, left.op, ast.BinOp(left.right, operator, right))
-                )
-            if isinstance(right, ast.BinOp):
-                yield ast.unparse(
-                    ast.BinOp(ast.BinOp(left, operator, right.left), right.op, right.right)
-                )
-            if isinstance(left, ast.Call) and len(left.args) == 1:
-                moved = ast.BinOp(left.args[0], operator, right)
-                yield ast.unparse(ast.Call(left.func, [moved], left.keywords))
-            if isinstance(operator, ast.BitXor | ast.Mult) and getattr(right, "value", 0) == 2:
-                yield ast.unparse(ast.BinOp(left, ast.Pow(), right))
-        case ast.Call(function, arguments, keywords):
-            inner[0] = getattr(function, "value", node)
-            texts = [ast.unparse(each) for each in (*arguments, *keywords)]
-            for parts in _reordered(texts):
-                yield f"{ast.unparse(function)}({', '.join(parts)})"
-        case ast.Tuple(parts) | ast.List(parts):
-            for texts in _reordered([ast.unparse(each) for each in parts]):
-                yield ("[{}]" if isinstance(node, ast.List) else "{}").format(", ".join(texts))
-    yield from map(ast.unparse, inner)
-
-
-def _reordered(parts: list[str]) -> Iterator[list[str]]:
-    for i in range(len(parts)):
-        yield parts[:i] + parts[i + 1 :]
-        for j in range(i):
-            yield [*parts[:j], parts[i], *parts[j + 1 : i], parts[j], *parts[i + 1 :]]

@@ -77,13 +77,7 @@ class AnswerKey:
         edges = {self.edges[i] for i in wrong if self.cases[i] is not self.exercise.example}
         only_edges = bool(edges) and "" not in edges
         hint = self._hint(outcomes)
-        sentences = [hint or self._fault(shown, outcomes)]
-        if uses and uses.ignores:
-            sentences.append(tr("It never uses its argument `{name}`.", name=uses.ignores[0]))
-        if uses and (names := [each for each in uses.variables if not each.isupper()]):
-            sentences.append(
-                tr("It takes `{name}` from the notebook, not from its arguments.", name=names[0])
-            )
+        sentences = [hint or self._fault(shown, outcomes), *_misuses(uses or Uses())]
         if not any(sentences):
             sentences.append(self._pattern(outcomes))
         # An edge is the cause only if it alone parts the inputs that fail from those that pass.
@@ -257,6 +251,13 @@ class AnswerKey:
                 textwrap.indent(outcome.printed.rstrip(), "    "),
             ]
         return lines
+
+
+def _misuses(uses: Uses) -> Iterator[str]:
+    if uses.ignores:
+        yield tr("It never uses its argument `{name}`.", name=uses.ignores[0])
+    if names := [name for name in uses.variables if not name.isupper()]:  # a constant is harmless
+        yield tr("It takes `{name}` from the notebook, not from its arguments.", name=names[0])
 
 
 def _as_returned(outcome: Outcome) -> Any:

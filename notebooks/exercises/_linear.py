@@ -4,6 +4,8 @@ import numpy as np
 from numpy import ndarray
 from numpy.random import Generator
 
+NEARLY_ZERO = "You count a tiny coefficient as zero. Only exactly zero counts."
+
 
 def regression_table(rng: Generator, n: int, p: int) -> tuple[ndarray, ndarray]:
     """Return short decimals X and y. The columns are correlated, uncentred and of unequal scale."""

@@ -173,6 +173,12 @@ TRAIN_AND_CV_ERRORS = Exercise(
     mistakes=[
         *_mistakes(lambda errors, *given: errors(*given)),
         Mistake(
+            "This is leakage: you fit again on the validation rows before you score them.",
+            lambda model, X, y, folds: [
+                _errors(X, y, each)[0] for each in (folds, [f[::-1] for f in folds])
+            ],
+        ),
+        Mistake(
             "You pool the rows of all the folds, so a larger fold counts more. "
             "Find each fold's error, then take their mean.",
             _pooled,
@@ -295,8 +301,12 @@ def _named(drawing: Drawing, x: ndarray, errors: ndarray) -> set[str]:
 
 def _tells_the_curves_apart(drawing: Drawing, x: Any, J_train: Any, J_cv: Any, *_: Any) -> bool:
     train, cv = _named(drawing, x, J_train), _named(drawing, x, J_cv)
-    is_swapped = are_swapped(training=" ".join(train), validation=" ".join(cv))
-    return bool(train and cv) and train != cv and not is_swapped
+    return bool(train and cv) and train != cv
+
+
+def _names_its_own_curve(drawing: Drawing, x: Any, J_train: Any, J_cv: Any, *_: Any) -> bool:
+    train, cv = (" ".join(_named(drawing, x, errors)) for errors in (J_train, J_cv))
+    return not are_swapped(training=train, validation=cv)
 
 
 def _marks_the_lowest(drawing: Drawing, x: ndarray, J_train: Any, J_cv: ndarray, *_: Any) -> bool:
@@ -324,6 +334,7 @@ DRAW_ERRORS = Exercise(
         "The point of lowest `J_cv` is drawn once more, at its value of `x`.": _marks_the_lowest,
         "A horizontal line, from `ax.axhline`, lies at the height `target`.": _shows_the_target,
         "A legend says which curve is training and which is validation.": _tells_the_curves_apart,
+        "Each curve's label names its own error, not the other curve's.": _names_its_own_curve,
         "The x axis has the label `xlabel`.": lambda drawing, *given: drawing["xlabel"] == given[4],
         "The y axis has a label.": lambda drawing, *_: drawing["ylabel"],
     },

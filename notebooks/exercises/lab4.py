@@ -355,7 +355,7 @@ DRAW_BOTH_CURVES = Exercise(
         "The right panel shows just the given points, with `recall` across and `precision` up.": (
             lambda panels, precision, recall, fpr: labels_of(panels[1], recall, precision)
         ),
-        "All four axes have a label.": (
+        "All four axes have a label. Set them on each panel: `plt` reaches only one.": (
             lambda panels, *_: all(each["xlabel"] and each["ylabel"] for each in panels)
         ),
         "Each label names what is on its own axis, not what is on the other.": _labels_are_in_place,

@@ -12,7 +12,14 @@ from sklearn.linear_model import Lasso, Ridge
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from _linear import centre, hand_table, ridge, ridge_penalising_intercept, soft_threshold
+from _linear import (
+    NEARLY_ZERO,
+    centre,
+    hand_table,
+    ridge,
+    ridge_penalising_intercept,
+    soft_threshold,
+)
 from helpers.homework.drawings import Drawing, labels_of
 from helpers.homework.model import Arguments, Exercise, Mistake
 
@@ -39,12 +46,13 @@ THREE_SIZES = Exercise(
     edges={
         "every coefficient is 0": (np.zeros(3),),
         "no coefficient is 0": (np.array([1.0, -2]),),
-        "a coefficient is small but not 0": (np.array([0.0001, 2]),),
+        "a coefficient is small but not 0": (np.array([1e-12, 2]),),
     },
     mistakes=[
         _size_slip(0, "Your L0 counts the zeros. Count the others.", lambda b: np.sum(b == 0)),
         _size_slip(0, "Your L0 leaves out the negative coefficients.", lambda b: np.sum(b > 0)),
         _size_slip(0, "Your L0 counts every coefficient, also the zeros.", len),
+        _size_slip(0, NEARLY_ZERO, lambda b: np.sum(~np.isclose(b, 0))),
         _size_slip(1, "Your L1 adds the coefficients. Add their absolute values.", np.sum),
         _size_slip(1, "Your L1 takes the absolute value after adding.", lambda b: abs(b.sum())),
         _size_slip(2, "Your L2 is the sum of squares. Take its square root.", lambda b: b @ b),

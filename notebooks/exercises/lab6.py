@@ -22,7 +22,7 @@ from _groups import (
     members,
     shorten,
 )
-from _linear import centre, hand_table, ridge, soft_threshold
+from _linear import NEARLY_ZERO, centre, hand_table, ridge, soft_threshold
 from helpers.homework.drawings import Drawing, labels_of
 from helpers.homework.model import Arguments, Exercise, Mistake
 from helpers.sparsity import GroupLasso
@@ -215,7 +215,7 @@ FACTS_IN_USE = Exercise(
     edges={
         **_ALL_ZERO,
         "a fact's coefficients add up to 0": (np.array([2.0, -2, 0, 1]), _FACTS),
-        "a coefficient is small but not 0": (np.array([0.0, 0, 0.0001, 1]), _FACTS),
+        "a coefficient is small but not 0": (np.array([0.0, 0, 1e-12, 1]), _FACTS),
     },
     mistakes=[
         _facts_where(
@@ -223,6 +223,7 @@ FACTS_IN_USE = Exercise(
         ),
         _facts_where("You count only positive coefficients.", lambda b: (b > 0).any()),
         _facts_where("You add a fact's coefficients, and they can cancel.", np.sum),
+        _facts_where(NEARLY_ZERO, lambda b: not np.allclose(b, 0)),
         _facts_where("You list the facts that are dropped.", lambda b: not b.any()),
     ],
 )

@@ -32,7 +32,7 @@ def test_training_and_validation_must_not_be_swapped(train, cv):
     assert errors_labelled(train, cv).passed
     swapped = errors_labelled(cv, train)
     assert not swapped.passed
-    assert "which curve is training" in " ".join(swapped.message.split())
+    assert "names its own error" in " ".join(swapped.message.split())
 
 
 @pytest.mark.parametrize(

@@ -57,6 +57,12 @@ def test_a_slip_is_undone(code, right, slip):
     assert into[1:] in code.splitlines()
 
 
+def test_a_line_is_moved_out_of_a_loop():
+    loop = "    for k in range(folds.max() + 1):\n"
+    wrong = FOLDS.replace(f"    errors = []\n{loop}", f"{loop}        errors = []\n")
+    assert change_in(told(wrong)) == ["+    errors = []", "-        errors = []"]
+
+
 def test_a_slip_in_a_helper_is_found_too():
     helper = "def size(z):\n    return np.abs(z) + 1\n"
     assert change_in(told(helper + RIGHT_SHRINK.replace("np.abs", "size"))) == [
@@ -77,6 +83,11 @@ def test_a_change_that_makes_a_loop_endless_is_given_up(monkeypatch):
     text = told(SHRINK.format(body))
     assert "not yet" in text
     assert not change_in(text)
+
+
+def test_a_variable_of_the_notebook_is_not_taken_for_a_dropped_one():
+    body = "out = []\n    out.append(np.cos(z + cut))\n    return out[0]"
+    assert run_cell("out = []\n" + SHRINK.format(body))["out"] == []
 
 
 def test_the_notebooks_data_and_function_are_left_alone():
