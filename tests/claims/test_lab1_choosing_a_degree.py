@@ -2,16 +2,29 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from sklearn.base import clone
+from sklearn.metrics import pairwise_distances
 from sklearn.model_selection import PredefinedSplit, cross_val_score
 
-from helpers.datasets import load_concrete
 from support.homework import EXERCISES, verdict
+from support.masters import run_master
 
 
-def test_folds_by_row_choose_degree_3_and_folds_by_recipe_usually_degree_2():
-    concrete, rng = load_concrete(), np.random.default_rng(1)
-    X, y = concrete.drop(columns="strength").to_numpy(), concrete["strength"].to_numpy()
-    recipe = concrete.groupby(list(concrete.columns[:7])).ngroup().to_numpy()
+@pytest.fixture(scope="module")
+def lab():
+    return run_master("lab1_choosing_a_degree", until="ways")
+
+
+def test_no_recipe_has_a_twin_across_a_split(lab):
+    assert lab["n_recipes"] == 315
+    assert lab["recipe"][857] == lab["recipe"][1014]
+    X, pool, folds = lab["X"][:, :7], lab["pool"], lab["folds_by_recipe"]
+    sides = [(pool, lab["test"]), (lab["train"], lab["cv"])]
+    for fitted, held in sides + [(pool[folds != k], pool[folds == k]) for k in range(5)]:
+        assert pairwise_distances(X[fitted], X[held], metric="chebyshev").min() > 1
+
+
+def test_folds_by_row_choose_degree_3_and_folds_by_recipe_degree_2(lab):
+    X, y, rng = lab["X"], lab["y"], np.random.default_rng(1)
     model, errors = EXERCISES["scaled_powers"].reference, EXERCISES["fold_mses"].reference
 
     def winner(units):
@@ -19,8 +32,7 @@ def test_folds_by_row_choose_degree_3_and_folds_by_recipe_usually_degree_2():
         return min((1, 2, 3), key=lambda d: np.mean(errors(model(d), X, y, folds)))
 
     assert {winner(np.arange(len(y))) for _ in range(5)} == {3}
-    by_recipe = [winner(recipe) for _ in range(20)]
-    assert by_recipe.count(2) >= 15
+    assert [winner(lab["recipe"]) for _ in range(20)].count(2) >= 17
 
 
 def best_degree_on(models, X, y, train, cv):  # copies of the models, and a dict of errors
