@@ -1,43 +1,55 @@
 """Labs 5 and 6 find the same on other weeks, and their last cells work once a decision is made."""
 
-import contextlib
-from unittest import mock
-
-import matplotlib.pyplot as plt
+import numpy as np
 import pytest
 
-from support.notebooks import NOTEBOOKS, cells, read
+from support.masters import run_master
 
 
-def run_master(name, shift, decision):
-    namespace = {}
-    with plt.rc_context(), mock.patch.object(plt, "show"):
-        for cell in cells(read(NOTEBOOKS / "solutions" / f"{name}.ipynb"), "code"):
-            source = cell.source.replace("// 7 % 5", f"// 7 * {shift} % 5")
-            if not source.startswith("check("):
-                exec(source.replace("DECISION = None", f"DECISION = {decision}"), namespace)
-            namespace["experiment"] = lambda *_: contextlib.nullcontext()
-    plt.close("all")
-    return namespace
+def on_other_weeks(name, shift, decision):
+    changes = {"// 7 % 5": f"// 7 * {shift} % 5", "DECISION = None": f"DECISION = {decision}"}
+    return run_master(name, changes)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("shift", [2, 3])
 def test_only_lasso_shortens_the_formula_and_neither_penalty_gains_much(shift, capsys):
-    lab = run_master("lab5_ridge_and_lasso", shift, ("lasso", 100))
+    lab = on_other_weeks("lab5_ridge_and_lasso", shift, ("lasso", 100))
     ridge, lasso = (lab["paths"][method].iloc[10] for method in ("ridge", "lasso"))
     assert ridge.all()
     assert (lasso == 0).sum() >= 3
     assert abs(ridge["temp"] - ridge["atemp"]) < abs(lasso["temp"] - lasso["atemp"])
     assert all(errors.min() > 0.85 * errors[-1] for errors in lab["errors"].values())
+    constant, by_month = (np.mean((b - lab["y_cv"]) ** 2) for b in lab["baselines"].values())
+    assert constant - by_month > by_month - lab["errors"]["lasso"].min()
     assert "J_test" in capsys.readouterr().out
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("shift", [2, 3])
-def test_group_lasso_takes_the_month_late_and_leads_within_five_facts(shift, capsys):
-    lab = run_master("lab6_groups", shift, ["temp", "yr"])
+def test_group_lasso_takes_the_month_late_and_refitting_takes_much_of_its_lead(shift, capsys):
+    lab = on_other_weeks("lab6_groups", shift, ["temp", "yr"])
     assert set(lab["entry"].index[:2]) == {"yr", "temp"}
     assert "mnth" not in lab["entry"].index[:5]
-    assert lab["results"].query("count <= 5").set_index("method")["J_cv"].idxmin() == "Group Lasso"
+    best = lab["short"].groupby("method")[["J_cv", "refitted"]].min()
+    lassos_excess = best.loc["Lasso"] - best.loc["Group Lasso"]
+    assert lassos_excess["J_cv"] > 0.2
+    assert lassos_excess["refitted"] < 0.6 * lassos_excess["J_cv"]
     assert "J_test" in capsys.readouterr().out
+
+
+@pytest.mark.slow
+def test_a_finer_search_finds_no_set_of_facts_that_lab_6_skips():
+    finer = {"range(400, 50, -1)": "np.arange(400, 50, -0.5)"}
+    ours, theirs = (run_master("lab6_groups", change)["short"] for change in (None, finer))
+    assert ours[["method", "facts"]].equals(theirs[["method", "facts"]])
+    best = ours.groupby("method")["refitted"].min().to_dict()
+    assert best == pytest.approx({"Lasso": 0.770, "Group Lasso": 0.750}, abs=0.001)
+
+
+@pytest.mark.slow
+def test_on_the_test_weeks_no_formula_is_much_better_than_the_months_mean():
+    lab = on_other_weeks("lab5_ridge_and_lasso", 1, ("lasso", 100))
+    rows = [lab[name] for name in ("X_train", "y_train", "X_test", "y_test")]
+    best = min(min(lab["held_out_errors"](models, *rows)) for models in lab["models"].values())
+    assert 0.8 < best / np.mean((lab["by_month"] - lab["y_test"]) ** 2) < 1
