@@ -57,3 +57,12 @@ def test_copies_hide_the_error_unless_they_are_grouped():
         X, y = (values[source] for values in lesson.make_data(200, seed))
         errors.append([lesson.memoriser_error(X, y, seed, groups) for groups in (None, source)])
     assert np.mean(errors, axis=0) == pytest.approx([0.4 * 2, 2], rel=0.12)
+
+
+def test_tomorrow_like_today_beats_the_lagged_forest():
+    days = load_seattle_weather()
+    X, highs = lesson.lagged_features(days)[2:], days["temp_max"].to_numpy()[2:]
+    years = days["date"].dt.year[2:]
+    for year in (2013, 2014, 2015):
+        past, future = np.flatnonzero(years < year), np.flatnonzero(years == year)
+        assert np.abs(highs - X[:, 0])[future].mean() < lesson.mean_miss(X, highs, past, future)

@@ -3,9 +3,11 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.sparse.csgraph import connected_components
 from scipy.special import expit, logit
 from sklearn.calibration import CalibratedClassifierCV
-from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+from sklearn.metrics import brier_score_loss
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 from helpers.datasets import load_spam
@@ -40,6 +42,14 @@ def test_an_overfitted_model_is_overconfident_and_calibration_lowers_its_brier_s
         z = model.decision_function(X_NEW)
         assert 0 < a < 1
         assert np.mean((expit(a * z + b) - Y_NEW) ** 2) < np.mean((expit(z) - Y_NEW) ** 2)
+
+
+def test_a_brier_score_is_low_only_beside_its_baseline():
+    rare = (np.arange(10_000) < 100).astype(int)
+    useless = brier_score_loss(rare, np.full(len(rare), 0.01))
+    assert useless == pytest.approx(0.0099)
+    best_possible, prevalence = brier_score_loss(Y_NEW, Q_NEW), Y_NEW.mean()
+    assert 10 * useless < best_possible < 0.6 * prevalence * (1 - prevalence)
 
 
 def test_calibrating_and_searching_tie_and_both_beat_raw_scores():
@@ -77,6 +87,34 @@ def test_the_threshold_from_costs_makes_more_mistakes_on_mail_and_costs_less(spa
     assert np.sum(ours != y) > np.sum(usual != y)
     costs = [lesson.mean_cost(y, blocked, **lesson.MAIL_COSTS) for blocked in (usual, ours)]
     assert costs[1] < 0.8 * costs[0]
+
+
+def blocked_out_of_fold(counts, y, groups, seed):
+    z = out_of_fold(counts, y, np.random.default_rng(seed).integers(5, size=len(y) * 2)[groups])
+    a, b = lesson.fit_platt(z, y)
+    return expit(a * z + b) >= lesson.T_BLOCK
+
+
+@pytest.mark.slow
+def test_direct_mail_is_blocked_most_and_spam_with_no_loose_copy_is_caught_less(spam):
+    counts, y, clusters = spam
+    mail = load_spam().query("split != 'test'")
+    weighting = TfidfVectorizer(analyzer=lesson.words, sublinear_tf=True, dtype=np.float32)
+    rows = weighting.fit_transform(lesson.documents_of(mail))
+    loose = (rows @ rows.T).toarray() >= 0.7
+    in_another_fold = (loose & (clusters[:, None] % 5 != clusters % 5)).any(axis=1)
+    assert in_another_fold[y == 1].mean() == pytest.approx(1 / 5, abs=0.02)
+
+    _, families = connected_components(loose | (clusters[:, None] == clusters))
+    ours, stricter = (
+        np.array([blocked_out_of_fold(counts, y, groups, seed) for seed in range(3)])
+        for groups in (clusters, families)
+    )
+    assert ours[:, y == 1].mean() - stricter[:, y == 1].mean() == pytest.approx(0.02, abs=0.007)
+
+    direct = (mail["source"] == "direct").to_numpy()
+    for blocked in ours:
+        assert blocked[direct & (y == 0)].mean() > 5 * blocked[y == 0].mean()
 
 
 def test_one_scikit_learn_call_builds_the_same_filter(spam):

@@ -5,7 +5,10 @@ import pandas as pd
 import pytest
 from numpy.linalg import norm
 from numpy.testing import assert_allclose
+from scipy.sparse.csgraph import connected_components
+from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import Lasso, Ridge
+from sklearn.model_selection import GroupKFold, cross_val_predict
 from sklearn.preprocessing import OneHotEncoder
 
 from helpers.datasets import load_birth_weight, load_splice
@@ -89,3 +92,28 @@ def test_the_bases_beside_the_junction_enter_first_in_any_sample(lesson):
         assert {1, 2} <= set(model.active_groups_) <= set(range(-2, 7))
         favourites = [model.coef_[0, at == lesson.POSITIONS].argmax() for at in (1, 2)]
         assert ["ACGT"[base] for base in favourites] == ["G", "T"]
+
+
+@pytest.mark.slow
+def test_the_model_beats_the_gt_rule_and_shifted_copies_hardly_help_it(lesson):
+    dna = load_splice().drop_duplicates("sequence")
+    dna = dna[dna["sequence"].str.fullmatch("[ACGT]+")]
+    bases = OneHotEncoder(sparse_output=False).fit_transform([list(row) for row in dna["sequence"]])
+    is_cut = (dna["junction"] == "EI").to_numpy()
+    has_gt = (dna["sequence"].str[30:32] == "GT").to_numpy()
+    runs = CountVectorizer(analyzer="char", ngram_range=(20, 20)).fit_transform(dna["sequence"])
+    aligned, shifted = bases @ bases.T >= 48, (runs @ runs.T).toarray() > 0
+
+    def wrong(linked, seed):
+        _, clusters = connected_components(linked)
+        folds = GroupKFold(5, shuffle=True, random_state=seed)
+        model = LogisticGroupLasso(lesson.POSITIONS, alpha=0.002)
+        return cross_val_predict(model, bases, is_cut, groups=clusters, cv=folds) != is_cut
+
+    ours, stricter = (
+        np.array([wrong(linked, seed) for seed in range(3)])
+        for linked in (aligned, aligned | shifted)
+    )
+    assert stricter.mean() == pytest.approx(ours.mean(), abs=0.003)
+    assert 1.5 * stricter.mean() < np.mean(has_gt != is_cut) < is_cut.mean() / 3
+    assert ours[:, has_gt].mean() > 2.5 * ours.mean()

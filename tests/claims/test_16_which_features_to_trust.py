@@ -73,6 +73,16 @@ def test_the_same_four_measurements_are_stable_among_any_decoys(lesson, seed):
     assert stable.tolist() == [X.columns.get_loc(name) for name in ("bmi", "bp", "s3", "s5")]
 
 
+@pytest.mark.slow
+def test_the_luckiest_decoy_nearly_always_beats_sex_and_often_s6(lesson):
+    X, y = load_diabetes(return_X_y=True, as_frame=True, scaled=False)
+    found = pd.DataFrame(lesson.against_decoys(X, y.to_numpy(), seed) for seed in range(100, 120))
+    wins = found.gt(found["decoy"], axis=0).mean()
+    assert wins["sex"] <= 0.15
+    assert 0.2 < wins["s6"] < 0.8
+    assert (wins[["bmi", "bp", "s3", "s5"]] == 1).all()
+
+
 def test_p_values_on_noise_are_even_unless_the_same_rows_chose_the_columns(lesson):
     runs = [lesson.three_ways(*lesson.make_sample(s, np.zeros(100))) for s in range(1000, 1150)]
     fixed, same_rows, other_half = (np.concatenate(way) for way in zip(*runs, strict=True))
