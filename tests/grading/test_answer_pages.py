@@ -6,11 +6,14 @@ import json
 import re
 
 import pytest
+from markupsafe import Markup
 from PIL import Image
 
 from course.notebooks import read_notebook
-from course.teaching.grading.written import Answer, written_answers
-from course.teaching.reports.markup import page, render
+from course.pages import page
+from course.teaching.grading.written import written_answers
+from course.teaching.results.markup import render
+from course.teaching.results.record import Answer
 from support.grading import TEMPLATE, TOY
 
 
@@ -72,8 +75,11 @@ def test_a_browser_draws_it_and_asks_for_nothing(tmp_path, with_pictures):
 
     if lab.CHROMIUM is None:
         pytest.skip("needs Chromium on the PATH")
-    body = render(with_pictures) + "".join(render(Answer(text)) for text in HOSTILE)
-    (tmp_path / "page.html").write_text(page("Question", body), encoding="utf-8")
+    body = render(with_pictures) + Markup().join(render(Answer(text)) for text in HOSTILE)
+    (tmp_path / "page.html").write_text(
+        page("question.html", title="Question", wording=body, rubric="", answers=[]),
+        encoding="utf-8",
+    )
     with lab.browser_page() as browser:
         asked = []
         browser.on("request", lambda request: asked.append(request.url))

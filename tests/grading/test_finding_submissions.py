@@ -9,7 +9,6 @@ import pytest
 
 from course.errors import CourseError
 from course.teaching.grading import submissions
-from course.teaching.grading.students import Student, identify_students
 from support.grading import write_files, write_zip
 
 
@@ -134,69 +133,3 @@ def test_nothing_to_grade_is_an_error(tmp_path, find):
         find(tmp_path / "missing")
     with pytest.raises(CourseError, match="holds no files"):
         find(write_files(tmp_path / "class", {".DS_Store": b""}))
-
-
-CLASSES = {
-    "Canvas": {
-        "lovelaceada_101_5001_hw1_choosing_a_model.ipynb": ("lovelaceada", "101"),
-        "lovelaceada_101_5002_hw1_choosing_a_model-1.ipynb": ("lovelaceada", "101"),
-        "lovelaceada_102_5003_mine.ipynb": ("lovelaceada", "102"),
-        "李雷_LATE_103_5004_work.zip/my-course/hw1.ipynb": ("李雷", "103"),
-    },
-    "Canvas, with digits, texts and links": {
-        "group1_101_5001_hw1.ipynb": ("group1", "101"),
-        "20231234李雷_LATE_102_5002_hw1_2024_300_x.ipynb": ("20231234李雷", "102"),
-        "20231235_103_5003_hw1.ipynb": ("20231235", "103"),
-        "libo_104_text.html": ("libo", "104"),
-        "ng2_LATE_105_link.html": ("ng2", "105"),
-    },
-    "Canvas, anonymous": {
-        "anon_aB3xZ_5001_hw1.ipynb": ("anon", "aB3xZ"),
-        "LATE_anon_48213_5002_hw1.ipynb": ("anon", "48213"),
-    },
-    "Canvas, in a folder that looks like its files": {
-        "stats_101_2026_hw1/ada_11_5001_hw1.ipynb": ("ada", "11"),
-        "stats_101_2026_hw1/bo_12_5002_work/hw1.ipynb": ("bo", "12"),
-        "stats_101_2026_hw1/cy.ipynb": ("cy",),
-    },
-    "Canvas, one zip": {"stats_101_2026_hw1/ada_11_5001_a.zip/hw1.ipynb": ("ada", "11")},
-    "Blackboard": {
-        "HW_1_a_li_attempt_2026-10-01-09-30-00_hw1.ipynb": ("a_li", "a_li"),
-        "HW_1_a_li_attempt_2026-10-02-11-00-59_mine.ipynb": ("a_li", "a_li"),
-        "HW_1_a_li_attempt_2026-10-02-11-00-59.txt": ("a_li", "a_li"),
-        "HW_1_s2041_attempt_2026-10-01-09-30-00_a.zip/hw1.ipynb": ("s2041", "s2041"),
-    },
-    "Moodle": {
-        "Zoë Ng_71_assignsubmission_file_/hw1.ipynb": ("Zoë Ng", "71"),
-        "Zoë Ng_71_assignsubmission_onlinetext_/onlinetext.html": ("Zoë Ng", "71"),
-        "Bo Li_72_assignsubmission_file_hw1.ipynb": ("Bo Li", "72"),
-    },
-    "a folder each": {
-        "week 3/ada/hw1_choosing_a_model.ipynb": ("ada",),
-        "week 3/ada/hw1_choosing_a_model (1).ipynb": ("ada",),
-        "week 3/bo/my-course/homework/mine.ipynb": ("bo",),
-        "week 3/cy.zip/Untitled.ipynb": ("cy",),
-        "week 3/cy.zip/report.pdf": ("cy",),
-    },
-    "a file each": {
-        "ada.ipynb": ("ada",),
-        "ada (2).ipynb": ("ada",),
-        "hw1_bo_final.ipynb": ("bo",),
-        "goldberg.ipynb.json": ("goldberg",),
-        "homework_1_2024_cy.ipynb": ("2024_cy",),
-        "hw1.ipynb": ("hw1",),
-    },
-    "sections": {
-        "monday/ada.ipynb": ("monday/ada",),
-        "monday/bo.ipynb": ("monday/bo",),
-        "friday/ada/hw1.ipynb": ("friday/ada",),
-    },
-    "one student": {"ada/hw1.ipynb": ("ada",)},
-}
-
-
-@pytest.mark.parametrize("files", CLASSES.values(), ids=CLASSES)
-def test_students_are_told_from_paths(files):
-    paths = [tuple(file.split("/")) for file in files]
-    expected = [Student(*fields) for fields in files.values()]
-    assert identify_students(paths, "hw1_choosing_a_model") == expected

@@ -109,7 +109,7 @@ def test_a_faulty_private_exercise_stops_before_anyone_is_graded(tmp_path, sourc
     options = ["--out", tmp_path / "out", "--exercises", tmp_path / "private.py", "--trust"]
     with pytest.raises(CourseError, match=cause):
         grade("hw1", stored("homework", "hw1"), *options)
-    assert not list(tmp_path.glob("out/*"))
+    assert not list(tmp_path.glob("out/[!.]*"))
 
 
 def test_an_unknown_assignment_lists_the_known_ones(tmp_path):

@@ -83,7 +83,7 @@ def test_no_checkout_and_no_references():
     files = [PACKAGE.parent / "notebooks/exercises/hw1.py", PACKAGE.parent / "pyproject.toml"]
     assert evaluate(sandbox, *map(reading, files)) == ["FileNotFoundError"] * 2
     finding = "__import__('helpers').homework.catalogue.course_exercise('triage')"
-    assert evaluate(sandbox, finding) == ["FileNotFoundError"]
+    assert evaluate(sandbox, finding) == ["NoSuchExercise"]
 
 
 def test_private_files_are_hidden_even_under_a_bound_folder(tmp_path, monkeypatch):

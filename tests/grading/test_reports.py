@@ -7,9 +7,9 @@ import psutil
 import pytest
 
 from course.teaching.grading.processes import Runners
-from course.teaching.reports import grades
-from course.teaching.reports.folder import Reports
-from course.teaching.reports.text import original_text, spreadsheet_text
+from course.teaching.results.folder import write_views
+from course.teaching.results.record import Record, read_record
+from course.teaching.text import spreadsheet_text
 from support.file_names import on_disk
 from support.grading import (
     ADD_UP,
@@ -102,18 +102,18 @@ def test_answers_are_gathered_as_text(out):
 )
 def test_text_stays_text_in_a_spreadsheet(text, cell):
     assert spreadsheet_text(text) == cell
-    assert original_text(cell).split() == text.split()
 
 
 def test_an_interrupted_run_keeps_what_it_finished(tmp_path, monkeypatch):
-    add, on_disk = Reports.add, []
+    save, on_disk = Record.save, []
 
-    def add_then_interrupt(reports, index):
-        add(reports, index)
-        on_disk.extend(read_grades(tmp_path / "out"))  # all that a killed run would leave
-        raise KeyboardInterrupt
+    def save_then_interrupt(record, folder):
+        save(record, folder)
+        on_disk.append([each.total for each in read_record(folder).results if each.is_finished])
+        if len(on_disk) == 2:
+            raise KeyboardInterrupt
 
-    monkeypatch.setattr(Reports, "add", add_then_interrupt)
+    monkeypatch.setattr(Record, "save", save_then_interrupt)
     slow = notebook_json("import time\ndef double(x):\n    time.sleep(1)")
     files = {"a.ipynb": slow, "b.ipynb": RIGHT, "c.ipynb": slow}
     runners = Runners(shared_runners("trusting").sandbox)
@@ -121,28 +121,27 @@ def test_an_interrupted_run_keeps_what_it_finished(tmp_path, monkeypatch):
     with pytest.raises(KeyboardInterrupt), closing(runners):
         grade_files(tmp_path, files, runners, workers=2)
     assert set(psutil.Process().children(recursive=True)) <= before
-    assert [(row["file"], row["total"]) for row in on_disk] == [("b.ipynb", "3")]
+    assert on_disk == [[], [3], [3]]
+    write_views(tmp_path / "out", read_record(tmp_path / "out"))
     rows = read_grades(tmp_path / "out")
     assert [row["total"] for row in rows] == ["", "3", ""]
     assert "interrupted" in rows[0]["status"]
 
 
-def test_no_row_is_lost_while_excel_holds_the_grades(tmp_path, monkeypatch):
-    def unless_held(action, target):
-        def attempt(*arguments, **options):
-            path = Path(arguments[target])
-            if path.name == "grades.csv" and len(list(path.parent.glob("feedback/*"))) > 1:
-                raise PermissionError(13, "The file is being used by another process")
-            return action(*arguments, **options)
-
-        return attempt
+def test_a_report_that_excel_holds_is_written_by_the_next_command(tmp_path, monkeypatch):
+    def unless_held(draft, target, replace=Path.replace):
+        if target.name == "grades.csv":
+            raise PermissionError(13, "The file is being used by another process")
+        return replace(draft, target)
 
     with monkeypatch.context() as windows:
-        windows.setattr(Path, "open", unless_held(Path.open, 0))
-        windows.setattr(Path, "replace", unless_held(Path.replace, 1))
-        files = {f"{name}.ipynb": RIGHT for name in "abc"}
-        grade_files(tmp_path, files, shared_runners("trusting"))
-    assert [row["total"] for row in grades.read_grades(tmp_path / "out")] == ["3", "3", "3"]
+        windows.setattr(Path, "replace", unless_held)
+        grade_files(
+            tmp_path, {f"{name}.ipynb": RIGHT for name in "abc"}, shared_runners("trusting")
+        )
+    assert not read_record(tmp_path / "out").are_views_current
+    write_views(tmp_path / "out", read_record(tmp_path / "out"))
+    assert [row["total"] for row in read_grades(tmp_path / "out")] == ["3", "3", "3"]
 
 
 def test_the_class_page_counts_passes_and_mistakes(tmp_path):

@@ -19,6 +19,10 @@ HARMLESS = {
     "name reused for a result": [DOUBLE, "double = double(np.ones(2))"],
     "endless cells": [f"x = {FOREVER}", DOUBLE + f"\ny = {FOREVER}", "while True: double(1)"],
     "exits and input": ["import sys\nsys.exit()", "name = input()", "exit()", DOUBLE],
+    "input above it": [f"name = input()\nprint(name.title())\nimport math\n{DOUBLE}"],
+    "Colab's drive above it": [
+        f"from google.colab import drive\ndrive.mount('/content')\nopen('/content/a')\n{DOUBLE}"
+    ],
     "crashing cells": ["import os\nos.abort()", f"{DOUBLE}\nos._exit(0)"],
     "a module of its own": ["%%writefile mine.py\nFACTOR = 2", "from mine import *", BY_FACTOR],
     "pictures": ["import matplotlib.pyplot as plt\nplt.plot([1])\nplt.show()\n" + DOUBLE],
@@ -79,7 +83,6 @@ DOUBTFUL = {
     "builtin shadowed later": "no check of double ran",
     "table filled below": "no check of double ran",
     "lambda and star import": "no check of double ran",
-    "class and future import": "no check of double ran (code cell 2: ModuleNotFoundError",
     "syntax errors elsewhere": "no check of double ran (code cell 2: SyntaxError",
 }
 
@@ -188,6 +191,26 @@ LOOKS = {
     "our Python": ([WRONG, NEWER], {"printed": "double: not yet.", "python": OURS}, 0, ""),
     "a blank copy below": ([DOUBLE, STUB.format("double")], {}, 0, "blank, but also defined"),
     "a library that is not here": ([double_that("import torch_")], {}, 0, "ModuleNotFoundError"),
+    "that library, and told of something else": (
+        [double_that("import torch_")],
+        {"printed": "double: not yet. It returned a wrong answer.", "partial_credit": True},
+        0,
+        "ModuleNotFoundError",
+    ),
+    "that library, and told so": (
+        [double_that("import torch_")],
+        {"printed": "double: not yet. It raised ModuleNotFoundError: No module\nnamed 'torch_'."},
+        0,
+        "",
+    ),
+    "blank, below an error": (["1 / 0", STUB.format("double")], {}, 0, ""),
+    "an error that is the student's stops its cell": ([f"1 / 0\n{DOUBLE}"], {}, 0, "no check"),
+    "wrong, and an experiment is cut short": (
+        [WRONG, "with experiment(double):\n    made = [][double(1)]", "again = made", "again + 1"],
+        {},
+        0,
+        "",
+    ),
     "a table of check's answers": ([TABLE], {}, 0, "right on check's inputs and wrong on 100%"),
     "a slip that check missed": ([RARE], {}, 1, "right on check's inputs and wrong on 3%"),
     "the master's markers": ([f"{DOUBLE}\n    ### END SOLUTION"], {}, 1, "solution markers"),

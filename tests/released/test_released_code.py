@@ -1,4 +1,4 @@
-"""Code that followed release 0.1.0 must still run: its notebooks, and its manual's examples.
+"""Code that followed release 0.2.0 must still run: its notebooks, and its manual's examples.
 
 The two JSON files hold that code as it was released. Never edit them.
 """
@@ -14,9 +14,11 @@ import pytest
 from support.notebooks import ROOT
 
 NOTEBOOKS, MANUAL = (
-    json.loads(Path(__file__).with_name(f"{name}_0.1.0.json").read_bytes())
+    json.loads(Path(__file__).with_name(f"{name}_0.2.0.json").read_bytes())
     for name in ("notebooks", "manual")
 )
+# The changelog's upgrade steps, as a student would take them.
+UPGRADES = {"lab4_choosing_a_threshold": [(", *ECONOMY]", "]")]}
 # What the manual's shorter examples leave to the reader.
 GIVEN = """
 import numpy as np, pandas as pd
@@ -27,9 +29,9 @@ from sklearn.tree import DecisionTreeClassifier
 X, y = X_cv, y_cv = make_classification(300, random_state=0)
 X_new, grid = X[:5], {"max_depth": [1, 2, 4]}
 model = old = DecisionTreeClassifier(max_depth=2, random_state=0).fit(X, y)
-pd.DataFrame(X[:, :3], columns=[*"abc"]).assign(left=np.where(y, "yes", "no")).to_csv(
-    "customers.csv", index=False
-)
+customers = pd.DataFrame(X[:, :3], columns=[*"abc"])
+customers.assign(left=np.where(y, "yes", "no")).to_csv("customers.csv", index=False)
+customers.to_csv("next_week.csv", index=False)
 """
 RUN_CELLS = """
 import json, sys
@@ -58,8 +60,12 @@ def run(cells, folder):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", NOTEBOOKS)
 def test_a_released_notebook_runs(name, tmp_path):
-    printed = run(NOTEBOOKS[name], tmp_path)
-    assert printed.count(": right on all") == (5 if name.startswith("hw") else 0)
+    cells = NOTEBOOKS[name]
+    for old, new in UPGRADES.get(name, []):
+        assert any(old in cell for cell in cells)
+        cells = [cell.replace(old, new) for cell in cells]
+    solved = sum("BEGIN SOLUTION" in cell for cell in cells)
+    assert run(cells, tmp_path).count(": right on all") == solved
 
 
 @pytest.mark.parametrize("page", MANUAL)

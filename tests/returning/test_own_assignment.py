@@ -134,6 +134,44 @@ def test_nothing_is_handed_out_that_leaks_or_cannot_work(private, capsys, file, 
     assert not (private / "handout").exists()
 
 
+UNMARKED = (r".*(BEGIN|END) SOLUTION.*\n?", "")
+LEAKS = {
+    "an answer's markers": (9, *UNMARKED, "no BEGIN SOLUTION"),
+    "a function's markers": (6, *UNMARKED, "no BEGIN SOLUTION"),
+    "markers on a helper alone": (
+        6,
+        r"(?s)(.*?)    ### BEGIN SOLUTION\n(.*)\n    ### END SOLUTION",
+        r"def helper():\n    ### BEGIN SOLUTION\n    pass\n    ### END SOLUTION\n\1\2",
+        "clearance_rate would be handed out with its solution",
+    ),
+    "markers below the return": (
+        6,
+        r"(?s)(    ### BEGIN SOLUTION\n)(.*\n)",
+        r"\2\1",
+        "clearance_rate would pass `check`",
+    ),
+    "a colon in the label": (9, "Answer 1", "Answer 1:", "Question 1 of .* has no answer"),
+    "markers round the rubric alone": (
+        9,
+        r"(?s)(<!-- BEGIN SOLUTION -->\n)(.*)(\*\*Rubric)",
+        r"\2\1\3",
+        "with this for an answer: 'Nothing good",
+    ),
+    "a second answer in the cell": (9, r"\Z", "\n\n**Answer 2** It is 4.", "not one question's"),
+}
+
+
+@pytest.mark.parametrize("name", LEAKS)
+def test_a_slip_in_the_markers_is_refused(private, capsys, name):
+    place, old, new, cause = LEAKS[name]
+    master = nbformat.read(private / "exam.ipynb", as_version=4)
+    master.cells[place].source = re.sub(old, new, master.cells[place].source)
+    nbformat.write(master, private / "exam.ipynb")
+    assert course("assign", private / "exam.ipynb", "--out", private / "handout") == 1
+    assert re.search(cause, capsys.readouterr().err)
+    assert not (private / "handout").exists()
+
+
 def test_rules_travel_as_source_and_cannot_bring_the_reference(private, monkeypatch, capsys):
     rule = "def is_share(answer, *given):\n    return 0 <= answer <= 1\n\n\nEXERCISES ="
     change(private / "exam.py", "EXERCISES =", rule)

@@ -1,13 +1,8 @@
-"""From marks.xlsx to what Canvas and Moodle take back.
+"""From marks.xlsx to what Canvas takes back, and to a plain folder."""
 
-results_0.1.0/ is a results folder of that release, and results_0.2.0/ one with a filled-in
-workbook. Never edit them: instructors have such folders.
-"""
-
-import csv
+import io
 import shutil
 import zipfile
-from pathlib import Path
 
 import nbformat
 import pytest
@@ -22,7 +17,9 @@ from support.grading import (
     grade_files,
     notebook_json,
     shared_runners,
+    write_zip,
 )
+from support.rounds import give_back, sheet_rows, table, totals, type_in
 
 ANSWERS = ["**Answer 9.1**\n\nYes.", "**Answer 9.2**\n\nBecause."]
 RIGHT = notebook_json(SETUP, DOUBLE, ADD_UP, CHECKS, markdown=ANSWERS)
@@ -35,54 +32,18 @@ CANVAS = {
     "twice_14_505_hw9.ipynb": HALF,
     "twice_14_506_hw9-1.ipynb": RIGHT,
 }
-MOODLE = {
-    "Zoë Ng_71_assignsubmission_file_/hw9.ipynb": RIGHT,
-    "Bo_Li_72_assignsubmission_file/hw9.ipynb": HALF,
-}
 TO_CANVAS = ["--to", "canvas", "--title", "Homework 9"]
 
 
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):
-    folders = {name: tmp_path_factory.mktemp(name) for name in ("canvas", "moodle")}
-    for folder, files in zip(folders.values(), (CANVAS, MOODLE), strict=True):
-        grade_files(folder, files, shared_runners("trusting"))
-    return folders
+    grade_files(folder := tmp_path_factory.mktemp("canvas"), CANVAS, shared_runners("trusting"))
+    return folder / "out"
 
 
 @pytest.fixture
 def canvas(graded, tmp_path):
-    return shutil.copytree(graded["canvas"] / "out", tmp_path / "results")
-
-
-@pytest.fixture
-def moodle(graded, tmp_path):
-    results = shutil.copytree(graded["moodle"] / "out", tmp_path / "results")
-    type_in(results, {"71": {"9.1": 3, "9.2": 2.5}, "72": {"9.1": 0, "9.2": 0}})
-    return results
-
-
-def sheet_rows(results):
-    header, *rows = load_workbook(results / "marks.xlsx").active.values
-    return [dict(zip(header, row, strict=True)) for row in rows]
-
-
-def type_in(results, marks):
-    book = load_workbook(results / "marks.xlsx")
-    header = [cell.value for cell in book.active[1]]
-    for row in book.active.iter_rows(min_row=2):
-        for column, value in marks.get(row[header.index("id")].value, {}).items():
-            row[header.index(column)].value = value
-    book.save(results / "marks.xlsx")
-
-
-def table(path):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.reader(file))
-
-
-def give_back(results, *options):
-    return main(["return", str(results), *map(str, options)])
+    return shutil.copytree(graded, tmp_path / "results")
 
 
 SETTLED = {
@@ -137,6 +98,8 @@ def test_canvas_gets_totals_and_feedback_under_its_own_ids(canvas):
         ("11", {"functions": -1}, "functions is -1"),
         ("11", {"9.2": "2?"}, "9.2 is '2?', which is not a number"),
         ("11", {"9.2": "nan"}, "not a number"),
+        ("11", {"9.2": "0_1"}, "not a number"),
+        ("11", {"9.2": "100%"}, "9.2 is 100%, and must be points"),
         ("11", {"file": "another"}, "has 0 rows for"),
         ("11", {"student": "twice", "id": "14"}, "only some of the columns sorted"),
         (
@@ -180,75 +143,44 @@ def test_rerunning_loses_nothing_that_was_typed(canvas):
     assert (canvas / "marks.xlsx").read_bytes() == typed
 
 
-def worksheet(folder, header, word, maximum):
-    rows = [header.split(",")]
-    for number in (72, 70, 71):
-        rows.append([f"{word}{number}", "A, B", "5", "-", "", maximum, "Yes", "-", "-", "a\nb"])
-    with (folder / "worksheet.csv").open("w", encoding="utf-8-sig", newline="") as file:
-        csv.writer(file).writerows(rows)
-    return folder / "worksheet.csv"
+def test_marks_as_they_are_really_typed(canvas, capsys):
+    type_in(canvas, SETTLED | {"12": {"9.1": "２．５", "9.2": " 1 "}})
+    book = load_workbook(canvas / "marks.xlsx")
+    book.active["D4"].number_format = "0%"  # what typing 100% leaves
+    book.active["XFD1048576"] = " "
+    book.save(canvas / "marks.xlsx")
+    assert give_back(canvas, "--to", "folder") == 1
+    assert "corrupt (13): 9.1 is 100%" in capsys.readouterr().out
+    assert list(totals(canvas).values()) == [5.5, 8.5, 7]
 
 
-ENGLISH = (
-    "Identifier,Full name,ID number,Status,Grade,Maximum Grade,Grade can be changed,"
-    "Last modified (submission),Last modified (grade),Feedback comments"
-)
-CHINESE = "识别码,全名,学号,状态,成绩,最高成绩,成绩可以更改,最后修改(提交),最后修改(成绩),评语"
+def test_no_report_is_read_and_a_missing_one_is_made_again(canvas, capsys):
+    type_in(canvas, SETTLED)
+    page = canvas / "answers" / "question_9.2.html"
+    content = page.rename(canvas / "done.html").read_bytes()
+    for path in (canvas / "grades.csv", *canvas.glob("feedback/*")):
+        path.write_bytes(b"\xff cut")
+    assert give_back(canvas, "--to", "folder") == 0
+    assert list(totals(canvas).values()) == [2, 8.5, 3, 7]
+    assert page.read_bytes() == content
+    assert "was edited, but students get the comments in the sheet" in capsys.readouterr().out
 
 
-@pytest.mark.parametrize(
-    ("header", "word", "maximum", "total"),
-    [(ENGLISH, "Participant ", "9.00", "8.5"), (CHINESE, "参与者", "9,00", "8,5")],
-    ids=["English", "translated"],
-)
-def test_moodle_gets_its_own_worksheet_back(moodle, tmp_path, header, word, maximum, total):
-    path = worksheet(tmp_path, header, word, maximum)
-    assert give_back(moodle, "--to", "moodle", "--worksheet", path) == 0
-    expected = table(path)
-    expected[1][4], expected[3][4] = "2", total
-    assert table(moodle / "moodle" / "grades.csv") == expected
-    with zipfile.ZipFile(moodle / "moodle" / "feedback.zip") as archive:
-        assert archive.namelist() == [
-            "Bo Li_72_assignsubmission_file/feedback.txt",
-            "Zoë Ng_71_assignsubmission_file/feedback.txt",
-        ]
+def test_a_damaged_workbook_is_named_and_an_empty_one_blocks_nothing(canvas, capsys):
+    whole = (canvas / "marks.xlsx").read_bytes()
+    for content, told in [(whole[:-99], "cannot be read as a workbook"), (b"", "It has now")]:
+        (canvas / "marks.xlsx").write_bytes(content)
+        assert give_back(canvas, "--to", "folder") == 1
+        assert told in capsys.readouterr().err
+    assert len(sheet_rows(canvas)) == 4
 
 
-def test_moodles_ids_are_never_sent_to_canvas(moodle, capsys):
-    assert give_back(moodle, *TO_CANVAS) == 1
-    assert "Zoë Ng (71): this is a Moodle id" in capsys.readouterr().out
-    assert len(table(moodle / "canvas" / "grades.csv")) == 2
-
-
-def test_a_worksheet_with_another_maximum_is_refused(moodle, tmp_path, capsys):
-    path = worksheet(tmp_path, ENGLISH, "Participant ", "100.00")
-    assert give_back(moodle, "--to", "moodle", "--worksheet", path) == 1
-    assert "out of 100, and the assignment out of 9" in capsys.readouterr().err
-    assert give_back(moodle, "--to", "moodle", "--worksheet", moodle / "grades.csv") == 1
-    assert "lacks participants" in capsys.readouterr().err
-
-
-@pytest.mark.parametrize(
-    ("file", "cause"), [("marks.xlsx", "cannot be read as a workbook"), ("grades.csv", "columns")]
-)
-def test_a_damaged_file_is_named(moodle, capsys, file, cause):
-    (moodle / file).write_bytes(b"file;student\n1;2")
-    assert give_back(moodle, "--to", "folder") == 1
-    assert cause in capsys.readouterr().err
-
-
-def test_a_results_folder_of_the_first_release_can_be_marked_and_returned(tmp_path, capsys):
-    results = shutil.copytree(Path(__file__).with_name("results_0.1.0"), tmp_path / "results")
-    assert give_back(results, *TO_CANVAS) == 1
-    assert "had no marks.xlsx. It has now" in capsys.readouterr().err
-    marks = {"4.1": 3, "4.2": 2}
-    type_in(results, {"11": marks, "12": marks, "13": marks | {"functions": 0}})
-    assert give_back(results, *TO_CANVAS) == 0
-    rows = table(results / "canvas" / "grades.csv")
-    assert [row[1::2] for row in rows[1:]] == [["", "20"], ["11", "19"], ["13", "5"], ["12", "19"]]
-
-
-def test_a_stored_workbook_still_adds_up(tmp_path):
-    results = shutil.copytree(Path(__file__).with_name("results_0.2.0"), tmp_path / "results")
-    assert give_back(results, "--to", "folder") == 0
-    assert [row[5] for row in table(results / "folder" / "grades.csv")[1:]] == ["2", "8.5"]
+def test_who_handed_in_a_zip_gets_a_zip(tmp_path, capsys):
+    handed_in = write_zip(io.BytesIO(), {"hw9.ipynb": RIGHT}).getvalue()
+    grade_files(tmp_path, {"ada_11_501_work.zip": handed_in}, shared_runners("trusting"))
+    type_in(tmp_path / "out", SETTLED)
+    assert give_back(tmp_path / "out", *TO_CANVAS) == 0
+    assert "set the assignment's points to 9" in capsys.readouterr().out
+    with zipfile.ZipFile(tmp_path / "out" / "canvas" / "feedback.zip") as archive:
+        inner = zipfile.ZipFile(archive.open("feedback_11_501_notes.zip"))
+        assert b"8.5 of 9" in inner.read("feedback.txt")

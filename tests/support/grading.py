@@ -16,6 +16,10 @@ from course.teaching.grading.batch import Grader
 from course.teaching.grading.processes import Limits, Runners
 from course.teaching.grading.sandbox import isolated_sandbox, trusting_sandbox
 from course.teaching.grading.submissions import Submission, find_submissions
+from course.teaching.results.adding import add_download
+from course.teaching.results.folder import write_views
+from course.teaching.results.record import Record
+from course.teaching.results.sheet import update_sheet
 from support.file_names import on_disk
 
 TOY_FOLDER = Path(__file__).with_name("toy")
@@ -78,7 +82,17 @@ def grade_files(tmp_path, files, runners, *, seconds=20, megabytes=1024, workers
     """Grade `files` as the toy assignment, with the reports in `tmp_path / "out"`."""
     submissions = find_submissions(write_files(tmp_path / "class", files), tmp_path)
     grader = Grader(TOY, MASTER, runners, Limits(seconds, megabytes * 2**20), 2, **options)
-    return grader.grade(submissions, tmp_path / "out", workers)
+    return grade_into(tmp_path / "out", grader, submissions, workers)
+
+
+def grade_into(out, grader, submissions, workers=1):
+    record = Record(grader.paper)
+    grader.grade(
+        record, add_download(record, submissions, grader.assignment.notebook).waiting, out, workers
+    )
+    update_sheet(out, record)
+    write_views(out, record)
+    return record.results
 
 
 def grade_cells(tmp_path, cells, runners, printed="", python=None, **options):
@@ -90,7 +104,7 @@ def grade_paths(master, paths, out, runners):
     """Grade stored notebooks as the assignment of `master`."""
     grader = Grader(load_assignment(master), read_master(master), runners, Limits(30, 2**31), 2)
     files = [Submission((f"student{number}",), path) for number, path in enumerate(paths)]
-    return grader.grade(files, out, workers=1)
+    return grade_into(out, grader, files)
 
 
 def read_grades(out):

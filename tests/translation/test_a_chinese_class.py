@@ -7,7 +7,7 @@ import pytest
 
 from course.assignments import find_master, load_assignment, template_of
 from course.cli import main
-from course.teaching.reports.sheet import SHEET
+from course.teaching.results.sheet import SHEET
 from support.grading import grade_paths, read_grades, shared_runners
 from support.notebooks import NOTEBOOKS, TRANSLATIONS
 

@@ -12,44 +12,61 @@ import threading
 from pathlib import Path
 from typing import Any
 
-from course.assignments import Assignment, find_master, load_assignment, read_master
+from course.assignments import find_master, load_assignment, read_master
 from course.errors import CourseError
+from course.files import write_whole
 from course.teaching.gradescope.command import SETTINGS
 from course.teaching.grading.batch import Grader
-from course.teaching.grading.command import FIRST_UNUSED_SEED, MEGABYTES, SECONDS
+from course.teaching.grading.command import FIRST_UNUSED_SEED, SECONDS
 from course.teaching.grading.processes import Limits, Runners
-from course.teaching.grading.results import Result
 from course.teaching.grading.sandbox import trusting_sandbox
-from course.teaching.grading.students import Student
 from course.teaching.grading.submissions import MB, find_submissions
-from course.teaching.reports.text import printable
-from helpers.language import speaking, tr
+from course.teaching.names.students import Student
+from course.teaching.results.record import Paper, Result
+from course.teaching.text import printable
+from helpers.language import ORIGINAL, speaking, tr
+
+# By default Gradescope gives 768 MB, which this process shares, and ten minutes on the clock.
+# Past either, the score is 0.
+LIMITS = Limits(SECONDS, 450 * MB)
+CLOCK_SECONDS = 8 * 60
 
 
-def grade(root: Path, scratch: Path) -> dict[str, Any]:
-    """Return the content of results.json."""
+def grade(root: Path, scratch: Path, stop: threading.Event) -> None:
+    """Write results.json, and write it again after each function, in case the run is cut short."""
+
+    def write(report: dict[str, Any]) -> None:
+        write_whole(root / "results" / "results.json", json.dumps(report).encode())
+
     settings = json.loads((root / "source" / SETTINGS).read_bytes())
     master = find_master(str(root / "source" / settings["master"]))
-    assignment, limits = load_assignment(master), Limits(SECONDS, MEGABYTES * MB)
     (scratch / "unpacked").mkdir(mode=0o700)
     try:
         submissions = find_submissions(root / "submission", scratch / "unpacked")
     except CourseError as error:
-        return _refusal([str(error)])
+        return write(_refusal([str(error)]))
     with contextlib.closing(Runners(trusting_sandbox(scratch, [], user="nobody"))) as runners:
-        partial = settings["partial_credit"]
-        grader = Grader(
-            assignment, read_master(master), runners, limits, FIRST_UNUSED_SEED, partial
-        )
-        results = [
-            grader.grade_one(each, Result(each.file, Student("")), threading.Event())
-            for each in submissions
-        ]
+        options = (FIRST_UNUSED_SEED, settings["partial_credit"])
+        grader = Grader(load_assignment(master), read_master(master), runners, LIMITS, *options)
+
+        def so_far(result: Result) -> None:
+            with speaking(result.language):
+                write(_scores(result, grader.paper) | _cut_short())
+
+        write(_cut_short() | {"score": 0})
+        try:
+            results = [
+                grader.grade_one(each, Result(each.file, Student("")), stop, so_far)
+                for each in submissions
+            ]
+        except InterruptedError:
+            return None
     graded = [result for result in results if result.is_graded]
-    with speaking("zh" if any(result.language == "zh" for result in results) else "en"):
+    languages = (result.language for result in results if result.language != ORIGINAL)
+    with speaking(next(languages, ORIGINAL)):
         if len(graded) != 1:
-            return _refusal([f"{result.file}: {_status(result)}" for result in results])
-        return _scores(graded[0], assignment)
+            return write(_refusal([f"{result.file}: {_status(result)}" for result in results]))
+        return write(_scores(graded[0], grader.paper))
 
 
 def _status(result: Result) -> str:
@@ -60,37 +77,43 @@ def _status(result: Result) -> str:
     return tr("graded, but {doubts}", doubts=doubts) if doubts else tr("graded")
 
 
-def _scores(result: Result, assignment: Assignment) -> dict[str, Any]:
+def _scores(result: Result, paper: Paper) -> dict[str, Any]:
     tests = [
         {
-            "name": exercise.name + (tr(" (needs a look)") if mark.doubt else ""),
+            "name": name + (tr(" (needs a look)") if mark.doubt else ""),
             "score": mark.points,
-            "max_score": exercise.points,
-            "output": printable(f"{mark.message}\n{tr(mark.doubt)}".strip()),
-            "output_format": "text",
+            "max_score": paper.exercises[name].points,
+            **_output(f"{mark.message}\n{tr(mark.doubt)}".strip()),
         }
-        for exercise, mark in zip(assignment.exercises, result.marks.values(), strict=True)
+        for name, mark in result.marks.items()
     ]
-    return _report(_status(result)) | {"score": result.total, "tests": tests}
+    return _output(_status(result)) | {"score": result.total, "tests": tests}
+
+
+def _cut_short() -> dict[str, Any]:
+    return _output(tr("Grading stopped before the end of the notebook. Tell your instructor."))
 
 
 def _refusal(reasons: list[str]) -> dict[str, Any]:
     advice = tr(
         "Nothing was graded. Hand in exactly one notebook of this assignment, and try again."
     )
-    return _report("\n".join([advice, *reasons[:20]])) | {"score": 0}
+    return _output("\n".join([advice, *reasons[:20]])) | {"score": 0}
 
 
-def _report(text: str) -> dict[str, Any]:
+def _output(text: str) -> dict[str, Any]:
     return {"output": printable(text), "output_format": "text"}
 
 
 def main(root: Path) -> None:
     """Write the results under `root`."""
+    stop = threading.Event()
+    clock = threading.Timer(CLOCK_SECONDS, stop.set)
+    clock.daemon = True
+    clock.start()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         Path(scratch).chmod(0o755)
-        report = grade(root, Path(scratch))
-    (root / "results" / "results.json").write_text(json.dumps(report), encoding="utf-8")
+        grade(root, Path(scratch), stop)
 
 
 if __name__ == "__main__":

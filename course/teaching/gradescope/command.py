@@ -11,13 +11,14 @@ from importlib import metadata
 from pathlib import Path
 
 from course.errors import CourseError
+from course.files import write_whole
 from course.teaching.grading.stage import own_files
 from helpers.language import LANGUAGES, edition_folder, translations_folder
 from helpers.paths import HOME, PACKAGE, course_folder
 
 SETTINGS = "settings.json"
 _SCRIPTS = ("setup.sh", "run_autograder")
-_ONLY_FOR_EDITING = {"jupyterlab", "ipykernel", "nbclient", "nbformat"}
+_ONLY_FOR_EDITING = ("jupyterlab", "ipykernel", "nbclient", "nbformat")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -54,7 +55,7 @@ def run(arguments: argparse.Namespace) -> int:
         archive.writestr("requirements.txt", "".join(_requirements()))
         for name, path in files.items():
             archive.write(path, name)
-    out.write_bytes(packed.getvalue())
+    write_whole(out, packed.getvalue())
     points = sum(exercise.points or 0 for exercise in assignment.exercises)
     print(f"Upload {out} as the autograder, and set the autograder's points to {points}.")
     return 0
@@ -74,5 +75,6 @@ def _course_files() -> Iterator[tuple[str, Path]]:
 
 def _requirements() -> Iterator[str]:
     names = {re.split(r"[^\w.-]", line)[0] for line in metadata.requires("judging-models") or []}
-    for name in sorted(names - _ONLY_FOR_EDITING | {"ipython"}):
-        yield f"{name}=={metadata.version(name)}\n"
+    for name in sorted(names | {"ipython"}):
+        if not name.startswith(_ONLY_FOR_EDITING):
+            yield f"{name}=={metadata.version(name)}\n"

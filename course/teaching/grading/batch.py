@@ -1,7 +1,9 @@
 """Grade a class: run the submissions in parallel, and record each as it comes back."""
 
 import threading
+import time
 import warnings
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,16 +11,35 @@ from joblib import Parallel, delayed
 from tqdm import tqdm
 
 from course.assignments import Assignment, confirm_assignment, in_every_language
+from course.errors import CourseError
+from course.files import fingerprint
 from course.notebooks import DELIMITER, NeedsReview, Notebook, read_notebook
-from course.teaching.grading.marking import Marker
+from course.teaching.grading.points import Marker
 from course.teaching.grading.processes import Limits, Runners
-from course.teaching.grading.rerun import Keys, Supervisor
-from course.teaching.grading.results import Result
-from course.teaching.grading.students import identify_students
+from course.teaching.grading.rerun import Keys, Rerun, Supervisor
 from course.teaching.grading.submissions import Submission
-from course.teaching.grading.written import stray_text, written_answers
-from course.teaching.reports.folder import Reports
+from course.teaching.grading.written import rubric, stray_text, wording, written_answers
+from course.teaching.results.feedback import report
+from course.teaching.results.record import Paper, Record, Result, Task
+from course.teaching.results.views import AFTER_EXERCISES, BEFORE_EXERCISES, GRADES
 from helpers.language import later
+
+# The record is written whole. So that a large one costs no more than a small one for each
+# student, it is saved again only after this many times as long as its last saving took.
+_WORK_BETWEEN_SAVINGS = 20
+
+
+def paper_of(assignment: Assignment, master: Notebook) -> Paper:
+    """Return what the record keeps of an assignment."""
+    exercises = {each.name: Task(each.points or 0, each.lesson) for each in assignment.exercises}
+    if taken := exercises.keys() & {*BEFORE_EXERCISES, *AFTER_EXERCISES}:
+        raise CourseError(f"Rename the exercise {taken.pop()}: {GRADES} has such a column.")
+    template = master.for_students()
+    questions = {
+        each.id: Task(each.points, "", wording(each, template), rubric(each, master))
+        for each in assignment.questions
+    }
+    return Paper(assignment.name, exercises, sum(t.points for t in exercises.values()), questions)
 
 
 class Grader:
@@ -33,7 +54,8 @@ class Grader:
         seed: int,
         partial_credit: bool = False,
     ) -> None:
-        self.assignment, self.master, self.template = assignment, master, master.for_students()
+        self.assignment, self.paper = assignment, paper_of(assignment, master)
+        self.template = master.for_students()
         self.given = Notebook(self.template.cells + in_every_language(assignment))
         self.runners, self.limits, self.partial_credit = runners, limits, partial_credit
         self.keys = {exercise.name: Keys(exercise, seed) for exercise in assignment.exercises}
@@ -41,53 +63,66 @@ class Grader:
         first = Notebook([cell for cell in self.template.cells if cell.kind == "code"][:1])
         self.set_up = "" if set(first.functions()) & set(self.keys) else "".join(first.code)
 
-    def grade(self, submissions: list[Submission], out: Path, workers: int) -> list[Result]:
-        """Write the reports to `out`, and return a result for each submission."""
-        students = identify_students([each.parts for each in submissions], self.assignment.notebook)
-        results = [
-            Result(submission.file, student, cause="the run was interrupted before this file")
-            for submission, student in zip(submissions, students, strict=True)
-        ]
-        reports = Reports(out, self.assignment, self.master, results)
-        stop = threading.Event()
-        busy = [threading.Lock() for _ in submissions]
+    def grade(
+        self, record: Record, waiting: dict[int, Submission], out: Path, workers: int
+    ) -> None:
+        """Save `record` in `out` first, then as the results at the `waiting` places come in."""
+        record.are_views_current &= not waiting
+        record.save(out)
+        stop, next_saving = threading.Event(), 0.0
+        busy = {place: threading.Lock() for place in waiting}
 
-        def run(index: int) -> tuple[int, Result]:
-            with busy[index]:
-                return index, self.grade_one(submissions[index], results[index], stop)
+        def run(place: int) -> tuple[int, Result]:
+            with busy[place]:
+                return place, self.grade_one(waiting[place], record.results[place], stop)
 
         # Threads suffice: each mostly waits for a process of its own.
         parallel = Parallel(workers, backend="threading", return_as="generator_unordered")
-        finished = parallel(map(delayed(run), range(len(submissions))))
-        progress = tqdm(desc="Grading", total=len(submissions), unit="file", disable=None)
+        finished = parallel(map(delayed(run), waiting))
+        progress = tqdm(desc="Grading", total=len(waiting), unit="file", disable=None)
         try:
-            for index, result in finished:
-                results[index] = result
-                reports.add(index)
+            for place, result in finished:
+                record.results[place] = result
                 progress.update()
+                if (started := time.monotonic()) >= next_saving:
+                    record.save(out)
+                    next_saving = started + _WORK_BETWEEN_SAVINGS * (time.monotonic() - started)
         finally:
             stop.set()
             progress.close()
-            reports.finish()
             with warnings.catch_warnings(action="ignore"):  # joblib's, about unfinished tasks
                 finished.close()
-            for lock in busy:  # joblib does not wait for threads, and each has a process to end
+            for lock in busy.values():  # joblib waits for no thread, and each has a process to end
                 with lock:
                     pass
-        return results
+            record.save(out)
 
-    def grade_one(self, submission: Submission, blank: Result, stop: threading.Event) -> Result:
-        """Return `blank` filled in for `submission`."""
-        if submission.path is None:
-            return replace(blank, cause=submission.problem)
+    def grade_one(
+        self,
+        submission: Submission,
+        blank: Result,
+        stop: threading.Event,
+        so_far: Callable[[Result], None] | None = None,
+    ) -> Result:
+        """Return `blank` filled in. `so_far` gets what it would be, after each function's trial."""
+        blank = replace(blank, is_finished=True, code=blank.content)
         try:
+            if submission.path is None:
+                raise NeedsReview(submission.problem)
             notebook = read_notebook(submission.path, submission.file)
-            blank = replace(blank, language=notebook.language)
+            code = fingerprint(ascii(notebook.code).encode())
+            blank = replace(blank, language=notebook.language, code=code)
             confirm_assignment(notebook, self.assignment)
         except NeedsReview as cause:
-            return replace(blank, cause=cause.args[0])
-        supervisor = Supervisor([self.set_up, *notebook.code], self.keys, self.limits)
-        rerun = supervisor.run(self.runners, stop)
+            result = replace(blank, cause=cause.args[0])
+        else:
+            supervisor = Supervisor([self.set_up, *notebook.code], self.keys, self.limits)
+            if so_far:
+                supervisor.after_trial = lambda rerun: so_far(self._marked(blank, notebook, rerun))
+            result = self._marked(blank, notebook, supervisor.run(self.runners, stop))
+        return replace(result, report=report(result, self.paper))
+
+    def _marked(self, blank: Result, notebook: Notebook, rerun: Rerun) -> Result:
         marker = Marker(notebook, rerun, set(self.template.checks()), self.partial_credit)
         marks = {name: marker.mark(keys) for name, keys in self.keys.items()}
         doubts = [mark.doubt for mark in marks.values() if mark.doubt]
@@ -97,5 +132,5 @@ class Grader:
             doubts.append(later("it still has the master's solution markers"))
         answers = written_answers(notebook, self.assignment.questions, self.given)
         return replace(
-            blank, cause="", marks=marks, doubts=doubts, answers=answers, stray=stray_text(notebook)
+            blank, marks=marks, doubts=doubts, answers=answers, stray=stray_text(notebook)
         )

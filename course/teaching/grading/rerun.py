@@ -6,6 +6,7 @@ Student code may have written every byte that comes back, so none of it is trust
 import json
 import threading
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -84,6 +85,7 @@ class Supervisor:
     def __init__(self, cells: list[str], keys: dict[str, Keys], limits: Limits) -> None:
         self.cells, self.keys, self.limits = cells, keys, limits
         self.rerun = Rerun()
+        self.after_trial: Callable[[Rerun], None] = lambda _: None
         self.step, self.skipped = (0, 0), set[tuple[int, int]]()
         self.trial: Trial | None = None
         self.seconds_left = float(limits.seconds * STEPS_A_NOTEBOOK)
@@ -133,6 +135,7 @@ class Supervisor:
                 case {"trial": str(name), "at_check": bool(at_check), "uses": dict(uses)}:
                     if not self.rerun.is_right(name):
                         self._try(connection, self.keys[name], Trial(at_check, _read_uses(uses)))
+                        self.after_trial(self.rerun)
                     requests = (None,)
                 case {"end": True}:
                     return

@@ -3,7 +3,6 @@
 import itertools
 import os
 import re
-import shutil
 import unicodedata
 import zipfile
 import zlib
@@ -12,6 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from course.errors import CourseError
+from course.files import write_whole
+from course.teaching.names.paths import Parts
 
 MB = 2**20
 MAX_FILE_BYTES = 100 * MB
@@ -26,8 +27,6 @@ _LITTER = re.compile(
 _ESCAPING = re.compile(r"^/|^[A-Za-z]:/|(^|/)\.\.(/|$)")
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 _ENCRYPTED_FLAG, _UTF8_FLAG = 0x1, 0x800
-
-Parts = tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -51,13 +50,13 @@ class _RefusedZip(Exception):
     """The message completes the sentence 'The zip ...'."""
 
 
-def find_submissions(source: Path, scratch: Path) -> list[Submission]:
-    """List every file in `source` but known litter, sorted by path.
+def find_submissions(source: Path, scratch: Path, without: Path | None = None) -> list[Submission]:
+    """List every file in `source` but known litter and the folder `without`, sorted by path.
 
     Members of zips are unpacked into `scratch` under numbers, so a name chosen by a student never
     becomes a path.
     """
-    finder = _Finder(scratch)
+    finder = _Finder(scratch, without and without.resolve())
     if not source.exists():
         raise CourseError(f"SUBMISSIONS: {source} does not exist.")
     if source.is_dir():
@@ -75,7 +74,8 @@ def find_submissions(source: Path, scratch: Path) -> list[Submission]:
 
 
 class _Finder:
-    def __init__(self, scratch: Path) -> None:
+    def __init__(self, scratch: Path, without: Path | None) -> None:
+        self.without = without
         self.scratch_files = (scratch / str(number) for number in itertools.count())
         self.bytes_left = MAX_CLASS_BYTES
 
@@ -89,10 +89,10 @@ class _Finder:
                 # An unpacked archive can hold a link to the solutions or to a classmate's work.
                 if path.is_symlink() or not (path.is_dir() or path.is_file()):
                     yield Submission(here, problem="it is a link or a special file; not opened")
-                elif path.is_dir():
-                    yield from self.in_folder(path, here)
-                else:
+                elif path.is_file():
                     yield from self.in_file(path, here, depth=0)
+                elif path.resolve() != self.without:
+                    yield from self.in_folder(path, here)
             except OSError as error:
                 yield Submission(here, problem=f"it cannot be read ({error.strerror})")
 
@@ -158,10 +158,10 @@ class _Finder:
             return [Submission(parts, problem=problem)]
         path = next(self.scratch_files)
         try:
-            with archive.open(member) as packed, path.open("wb") as unpacked:
-                shutil.copyfileobj(packed, unpacked)
+            content = archive.read(member)
         except _ZIP_ERRORS as error:
             return [Submission(parts, problem=f"it cannot be unpacked ({error})")]
+        write_whole(path, content)  # a full disk is no fault of this student's, and stops the run
         return self.in_file(path, parts, depth)
 
 

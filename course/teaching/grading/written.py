@@ -1,21 +1,13 @@
 """Find the written answers in a notebook, with or without its metadata."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from difflib import get_close_matches
 
 from course.assignments import Question
 from course.markers import HAND_IN
 from course.notebooks import ANSWER_STUB, DELIMITER, Cell, Notebook
+from course.teaching.results.record import Answer
 from helpers.language import speaking, tr
-
-
-@dataclass(frozen=True)
-class Answer:
-    """Markdown, and as data URLs the pictures that it shows."""
-
-    text: str
-    pictures: dict[str, str] = field(default_factory=dict)
 
 
 def wording(question: Question, template: Notebook) -> Answer:
@@ -30,7 +22,7 @@ def rubric(question: Question, master: Notebook) -> Answer:
         if (text := question.after_label(cell.source)) and DELIMITER.search(text):
             kept = "\n".join(line for line in text.splitlines() if not DELIMITER.search(line))
             return Answer(kept.strip(), cell.pictures)
-    return Answer("")
+    return Answer()
 
 
 def written_answers(

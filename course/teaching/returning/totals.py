@@ -1,15 +1,14 @@
 """Add the instructor's marks to the grader's, and name whatever is not settled."""
 
-import math
 import re
-from collections import defaultdict
+import unicodedata
 from dataclasses import dataclass, replace
-from pathlib import Path
 
-from course.teaching.grading.students import Student
-from course.teaching.reports.feedback import language_of
-from course.teaching.reports.folder import on_disk
-from course.teaching.reports.sheet import FUNCTIONS, SHEET, Work, read_class, read_sheet
+from course.teaching.names.students import Student
+from course.teaching.results.record import Record
+from course.teaching.results.sheet import FUNCTIONS, SHEET, Row, Sheet, is_row_of, maxima
+from course.teaching.results.work import Work, works_of
+from course.teaching.text import printable
 from helpers.language import speaking, tr
 
 
@@ -19,12 +18,13 @@ class Unsettled(Exception):
 
 @dataclass(frozen=True)
 class Grade:
-    """What goes back to one student."""
+    """What goes back to one student, who has the id that was typed if the download gave none."""
 
     student: Student
+    work: Work
     marks: dict[str, float]
     comment: str
-    feedback: str
+    feedback: str = ""
 
     @property
     def total(self) -> str:
@@ -32,87 +32,85 @@ class Grade:
         return f"{sum(self.marks.values()):g}"
 
 
-def add_up(folder: Path) -> tuple[list[Grade], list[str], dict[str, int]]:
-    """Return the settled grades, a sentence on each student who has none, and the maxima."""
-    works, maxima = read_class(folder)
-    rows = defaultdict(list)
-    for row in read_sheet(folder, ["student", "id", *maxima, "comment", "file"]):
-        rows[_text(row["file"])].append(row)
-    grades, problems = [], []
-    for work in works:
+@dataclass(frozen=True)
+class Tally:
+    """The settled `grades`, everybody's work with the id in the sheet, and what is not settled."""
+
+    grades: list[Grade]
+    everybody: list[tuple[Student, Work]]
+    problems: list[str]
+
+
+def add_up(record: Record, sheet: Sheet) -> Tally:
+    """Join each student's work to their row of the sheet."""
+    tally, numbers = Tally([], [], []), sheet.by_key()
+    for work in works_of(record):
+        rows = [sheet.rows[number] for number in numbers.pop(work.key, [])]
+        typed_id = rows[0]["id"] if rows else ""
+        student = replace(work.student, id=work.student.id or typed_id)
+        tally.everybody.append((student, work))
         try:
-            grades.append(_grade(work, rows.pop(work.key.strip(), []), maxima, folder))
+            tally.grades.append(_grade(student, work, rows, maxima(record.paper)))
         except Unsettled as problem:
-            problems.append(f"{label(work.student)}: {problem}")
-    for row in (row for unknown in rows.values() for row in unknown if row["student"]):
-        problems.append(f"{row['student']}: this row's file is not the one that grading gave it")
-    return grades, problems, maxima
+            tally.problems.append(f"{student}: {problem}")
+            for version in work.earlier:
+                numbers.pop(version.key, None)
+    for row in (sheet.rows[number] for strays in numbers.values() for number in strays):
+        if row["student"]:
+            tally.problems.append(f"{row['student']}: this row's file is not one that counts")
+    return tally
 
 
-def label(student: Student) -> str:
-    """Return a student's name, with the id if there is one."""
-    return f"{student.name} ({student.id})" if student.id else student.name
-
-
-def _grade(
-    work: Work, rows: list[dict[str, object]], maxima: dict[str, int], folder: Path
-) -> Grade:
+def _grade(student: Student, work: Work, rows: list[Row], most: dict[str, int]) -> Grade:
+    if not work.is_finished:
+        raise Unsettled("not graded yet. Run the same `course grade` again, and it will finish")
     if len(rows) != 1:
         raise Unsettled(f"{SHEET} has {len(rows)} rows for {work.key}, and needs one")
     (row,) = rows
-    student = replace(work.student, id=work.student.id or _text(row["id"]))
-    if (_text(row["student"]), _text(row["id"])) != (student.name.strip(), student.id):
+    if not is_row_of(row, work):
         raise Unsettled(
             f"the row for {work.key} now says {row['student']}, id {row['id']}. "
             "Were only some of the columns sorted?"
         )
     marks, faults = {}, []
-    for name, most in maxima.items():
+    for name, points in most.items():
         try:
-            marks[name] = _mark(row[name], most)
+            marks[name] = _mark(row[name], points)
         except Unsettled as fault:
-            why = f" ({work.unsettled})" if name == FUNCTIONS and work.unsettled else ""
+            why = f" ({work.findings})" if name == FUNCTIONS and work.points is None else ""
             faults.append(f"{name} {fault}{why}")
     if faults:
         raise Unsettled("; ".join(faults))
-    grade = Grade(student, marks, _text(row["comment"]), "")
-    names = [Path(each["feedback"]).name for each in work.notebooks if each["feedback"]]
-    reports = [on_disk(folder / "feedback", name).read_text("utf-8-sig") for name in names]
-    with speaking("zh" if "zh" in map(language_of, reports) else "en"):
-        return replace(grade, feedback=_feedback(grade, reports, maxima))
+    grade = Grade(student, work, marks, row["comment"])
+    with speaking((work.graded or work.notebooks)[-1].language):
+        return replace(grade, feedback=printable(_feedback(grade, most)))
 
 
-def _mark(cell: object, most: int) -> float:
-    if not _text(cell):
+def _mark(typed: str, most: int) -> float:
+    if not (text := unicodedata.normalize("NFKC", typed).replace("。", ".")):
         raise Unsettled("is blank")
-    try:
-        points = float(re.sub(r"^(\d+),(\d\d?)$", r"\1.\2", _text(cell)))
-    except ValueError:
-        points = math.nan
-    if math.isnan(points):
-        raise Unsettled(f"is {_text(cell)!r}, which is not a number")
-    if not 0 <= points <= most:
+    if text.startswith("="):
+        raise Unsettled("is a formula with no stored result. Open the sheet, and save it")
+    if text.endswith("%"):
+        raise Unsettled(f"is {text}, and must be points. Give the cell the format General")
+    if not re.fullmatch(r"-?(\d+|\d*\.\d+|\d+,\d\d?)", text):
+        raise Unsettled(f"is {typed!r}, which is not a number")
+    if not 0 <= (points := float(text.replace(",", "."))) <= most:
         raise Unsettled(f"is {points:g}, and must be from 0 to {most}")
     return points
 
 
-def _text(cell: object) -> str:
-    return "" if cell is None else str(cell).strip()
-
-
-def _feedback(grade: Grade, reports: list[str], maxima: dict[str, int]) -> str:
+def _feedback(grade: Grade, most: dict[str, int]) -> str:
     lines = [
-        tr("Your grade: {total} of {most} points.", total=grade.total, most=sum(maxima.values())),
+        tr("Your grade: {total} of {most} points.", total=grade.total, most=sum(most.values())),
         "",
     ]
     for name, points in grade.marks.items():
         part = tr("Functions") if name == FUNCTIONS else tr("Question {name}", name=name)
-        lines.append(
-            tr("{part}: {points:g} of {most}", part=part, points=points, most=maxima[name])
-        )
+        lines.append(tr("{part}: {points:g} of {most}", part=part, points=points, most=most[name]))
     if grade.comment:
         lines += ["", tr("Your instructor's comment:"), grade.comment]
     lines += ["", tr("The grader's report follows. Where the two differ, the points above count.")]
-    for report in reports:
-        lines += ["", report.rstrip()]
+    for result in grade.work.notebooks:
+        lines += ["", result.report.rstrip()]
     return "\n".join(lines) + "\n"

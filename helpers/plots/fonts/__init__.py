@@ -36,7 +36,7 @@ def font_families() -> list[str]:
 @cache
 def drawable() -> set[str]:
     """Return the characters that a figure can show."""
-    return {"\n"}.union(*map(_letters, [font_manager.findfont("DejaVu Sans"), *FILES]))
+    return _letters(font_manager.findfont("DejaVu Sans")).union("\n", *map(_letters, FILES))
 
 
 def _letters(font: str | Path) -> set[str]:

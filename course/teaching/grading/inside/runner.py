@@ -3,14 +3,14 @@
 The grader sends pickles, and gets lines of JSON::
 
     grader: the job             runner: {"step": [cell, n]}, before each statement and each trial
-                                runner: {"error": ...}, after a cell that failed
+                                runner: {"error": ...}, after a statement that failed
                                 runner: {"trial": name, ...}, at a `check` and at the end
     grader: inputs, or None     runner: {"outcomes": ...}, and waits for more inputs or None
                                 runner: {"end": true}
 """
 
-import ast
 import builtins
+import dis
 import json
 import os
 import pickle
@@ -20,6 +20,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from types import CodeType
 from typing import Any, NoReturn
 
 import numpy as np
@@ -31,6 +32,8 @@ from helpers.homework import notebook
 from helpers.homework.calling import call_on, uses
 
 _CHECK = re.compile(r"\bcheck\s*\(")
+# What a notebook meets here and not at home: no keyboard, no such library, no file, no network.
+_NOT_HERE = (EOFError, ImportError, OSError)
 _INSTALLERS = ("pip", "uv", "conda", "mamba", "micromamba")
 
 
@@ -58,15 +61,17 @@ class Runner(InteractiveShell):
         job = pickle.load(self._requests)
         self._exercises, self._skipped = job["exercises"], job["skipped"]
         self._open_steps: list[tuple[int, int]] = []
+        self._from_experiments: set[str] = set()
+        self._lacked_something = False
         self._prepare()
 
         cells = job["cells"]
-        last_check = max((i for i, cell in enumerate(cells) if _CHECK.search(cell)), default=0)
+        self._last_check = max(
+            (i for i, cell in enumerate(cells) if _CHECK.search(cell)), default=0
+        )
         for self._cell, source in enumerate(cells):
             self._steps = 0
             self._run(source)
-            if self._cell == last_check:
-                self.ast_transformers.append(_WithoutExperiments())
         self._cell, self._steps = len(cells), 0
         for name in self._exercises:
             if callable(function := self.user_ns.get(name)):
@@ -74,8 +79,23 @@ class Runner(InteractiveShell):
         self._report(end=True)
 
     async def run_code(self, code_obj: Any, result: Any = None, *, async_: bool = False) -> bool:
+        """Run a statement, and tell whether its cell stops. No error of our making stops it."""
+        if code_obj.co_names[:1] == ("experiment",):
+            # It may be skipped or cut short, so what it sets need not be as the student had it.
+            self._from_experiments |= _names_set_by(code_obj)
+            if self._cell > self._last_check:
+                return False
         with self._step() as is_allowed:
-            return is_allowed and await super().run_code(code_obj, result, async_=async_)
+            if not is_allowed or not await super().run_code(code_obj, result, async_=async_):
+                return False
+        error, result.error_in_exec = result.error_in_exec, None
+        if self._from_experiments & {*code_obj.co_names, getattr(error, "name", None)}:
+            self._from_experiments |= _names_set_by(code_obj)
+            return False
+        self._report_error(error)
+        # From then on, any error may follow from what was lacking.
+        self._lacked_something |= isinstance(error, _NOT_HERE)
+        return not self._lacked_something
 
     def getoutput(self, *arguments: Any, **options: Any) -> list[str]:
         return []
@@ -101,8 +121,8 @@ class Runner(InteractiveShell):
 
     def _run(self, source: str) -> None:
         result = self.run_cell(source, store_history=True)
-        if (error := result.error_before_exec or result.error_in_exec) is not None:
-            self._report(error=f"{type(error).__name__}: {error}"[:200], cell=self._cell)
+        if result.error_before_exec is not None:
+            self._report_error(result.error_before_exec)
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             pyplot.close("all")
 
@@ -130,17 +150,17 @@ class Runner(InteractiveShell):
             if self._open_steps:
                 self._report(step=self._open_steps[-1])
 
+    def _report_error(self, error: BaseException) -> None:
+        self._report(error=f"{type(error).__name__}: {error}"[:200], cell=self._cell)
+
     def _report(self, **fields: object) -> None:
         self._reports.write(json.dumps(fields).encode("ascii") + b"\n")
         self._reports.flush()
 
 
-class _WithoutExperiments(ast.NodeTransformer):
-    def visit_With(self, node: ast.With) -> ast.AST:
-        match node.items[0].context_expr:
-            case ast.Call(ast.Name("experiment")):
-                return ast.copy_location(ast.Pass(), node)
-        return self.generic_visit(node)
+def _names_set_by(code: CodeType) -> set[str]:
+    steps = dis.get_instructions(code)
+    return {step.argval for step in steps if step.opname in ("STORE_NAME", "STORE_GLOBAL")}
 
 
 _usual_experiment = notebook.experiment

@@ -9,53 +9,28 @@ from xml.etree.ElementTree import Element
 from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
+from markupsafe import Markup
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from course.teaching.grading.written import Answer
+from course.teaching.results.record import Answer
 
 LONGEST_ANSWER = 20_000
 LONGEST_FORMULA = 2_000
 MOST_PICTURE_BYTES = 20 * 2**20
+_CUT = "<p><mark>Cut here: the rest is in the notebook.</mark></p>"
 _MACRO = ("\\def", "command", "environment")  # expanding these can take any amount of time
 _ALIGNED = re.compile(r"\{(aligned|gathered|gather|eqnarray)\*?\}")  # the converter lacks these
 _MATH_ATTRIBUTES = {"display", "displaystyle", "mathvariant", "stretchy", "accent", "linethickness"}
-_PAGE = """<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width">
-<meta http-equiv="Content-Security-Policy"
-  content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
-<meta name="color-scheme" content="light dark">
-<title>{title}</title>
-<style>
-body {{ font: 1rem/1.5 system-ui, sans-serif; max-width: 48rem; margin: 2rem auto; padding: 1rem }}
-section {{ border-top: 1px solid #8886; overflow: auto; overflow-wrap: anywhere }}
-section :is(h1, h2, h3) {{ font-size: 1rem }}
-section > h2 {{ background: #8882; padding: 0.3rem 0.6rem }}
-aside {{ border-left: 4px solid #0072b2; padding: 0 1rem; margin: 1rem 0 }}
-small {{ font-weight: normal; opacity: 0.7 }}
-img {{ max-width: 100%; max-height: 28rem; background: white }}
-pre {{ white-space: pre-wrap }}
-table {{ border-collapse: collapse }}
-td, th {{ text-align: left; vertical-align: top; padding: 0.2rem 1rem 0.2rem 0 }}
-</style>
-<h1>{title}</h1>
-{body}"""
 
 
-def page(title: str, body: str) -> str:
-    """Return a whole page around the HTML `body`."""
-    return _PAGE.format(title=html.escape(title), body=body)
-
-
-def render(answer: Answer) -> str:
+def render(answer: Answer) -> Markup:
     """Return HTML with the answer's formulas as MathML and its pictures inline."""
-    text = answer.text[:LONGEST_ANSWER]
-    cut = (
-        "" if text == answer.text else "<p><mark>Cut here: the rest is in the notebook.</mark></p>"
-    )
-    return _MARKDOWN.render(text, {"pictures": answer.pictures, "left": MOST_PICTURE_BYTES}) + cut
+    if not answer.text:
+        return Markup(answer.html)  # as an older release escaped it
+    limits = {"pictures": answer.pictures, "left": MOST_PICTURE_BYTES}
+    is_cut = len(answer.text) > LONGEST_ANSWER
+    return Markup(_MARKDOWN.render(answer.text[:LONGEST_ANSWER], limits) + _CUT * is_cut)
 
 
 def _picture(_self: Any, tokens: Sequence[Token], index: int, _options: Any, env: Any) -> str:

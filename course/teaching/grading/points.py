@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from course.notebooks import Notebook
 from course.teaching.grading.rerun import Keys, Rerun, Trial
-from helpers.homework.verdicts import BLANK, NOT_YET, RIGHT, Verdict
+from course.teaching.results.record import Mark
+from helpers.homework.verdicts import NOT_YET, RIGHT, Verdict
 from helpers.language import LANGUAGES, ORIGINAL, current_language, later, speaking, tr
 
 # An honest slip that `check`'s 30 inputs all miss is rare, so it misses most fresh ones too.
@@ -15,22 +16,6 @@ LEAST_SHARE_OF_FRESH = 0.75
 _LONGEST_MESSAGE = 10_000
 _LIBRARY = re.compile(r"(sklearn|scipy|helpers(?!\.homework))(\.[\w.*]{1,100})?")
 _NOT_HERE = ("NameError", "ImportError", "ModuleNotFoundError", "FileNotFoundError")
-
-
-@dataclass(frozen=True)
-class Mark:
-    """The points for one exercise, and what to tell the student.
-
-    `cause` is the mistake, if any. `doubt` says why the points are not sure, and `libraries` names
-    what the answer takes from scikit-learn, SciPy or `helpers`.
-    """
-
-    points: float
-    message: str
-    cause: str = ""
-    is_attempted: bool = True
-    doubt: str = ""
-    libraries: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -69,7 +54,7 @@ class Marker:
             doubt = self._doubt(name, trials, verdict)
         with speaking(language := self.notebook.language):
             lines = [(verdict if language == ORIGINAL else self._verdict(keys, trial)).message]
-            if not verdict.passed and self.rerun.incidents and not self._knew(name, verdict):
+            if not verdict.passed and self.rerun.incidents and doubt:
                 lines.append(tr("Possibly the cause: {cause}", cause=tr(self._incident())))
             if self.partial_credit and verdict.fails_only_edges:
                 points = possible / 2
@@ -118,12 +103,15 @@ class Marker:
             return later(
                 "{name} is blank, but also defined elsewhere{because}", name=name, because=because
             )
-        if self._knew(name, verdict):
-            return ""
+        if not verdict.attempted:
+            return ""  # the template's own line was reached, whatever else went wrong
         errors = (outcome.error for trial in trials for outcome in trial.outcomes)
         hindrances = [error for error in errors if error.startswith(_NOT_HERE)]
         hindrances += [trial.trouble for trial in trials if trial.trouble]
-        if hindrances or because:
+        # A stored "not yet" may have had another reason, so it must show this very one.
+        hindrances = [each for each in hindrances if not self._shows(each)]
+        is_told = self._stored(name, NOT_YET) and not self._newer_syntax()
+        if hindrances or (because and not is_told):
             because = because or _aside(hindrances[0])
             return later("{name} may be right elsewhere{because}", name=name, because=because)
         return ""
@@ -151,10 +139,10 @@ class Marker:
         incidents = self.rerun.incidents.items()
         return min((cell for cell, text in incidents if text.startswith("SyntaxError")), default=0)
 
-    def _knew(self, name: str, verdict: Verdict) -> bool:
-        """Tell whether the student's own `check` rejected it too, so the rerun is not to blame."""
-        told = self._stored(name, NOT_YET if verdict.attempted else BLANK)
-        return told and not self._newer_syntax()
+    def _shows(self, text: str) -> bool:
+        """Tell whether a stored output holds `text`, however its lines were broken."""
+        printed = "".join(cell.printed for cell in self.notebook.cells)
+        return "".join(text.rstrip(".").split()) in "".join(printed.split())
 
     def _stored(self, name: str, verdict: str) -> bool:
         """Tell whether an output holds that verdict of `check`'s, in any language."""

@@ -25,9 +25,3 @@ def spreadsheet_text(text: str) -> str:
     text = _FORMULA_START.sub("'", re.sub(r"[\t\n]", " ", printable(text)))
     is_mangled = _NUMBER_OR_DATE.fullmatch(text) and not _SHORT_INTEGER.fullmatch(text)
     return f"'{text}" if is_mangled else text
-
-
-def original_text(cell: str) -> str:
-    """Undo `spreadsheet_text`."""
-    bare = re.sub(r"(^|(?<=;))'", "", cell)
-    return bare if spreadsheet_text(bare) == cell else cell

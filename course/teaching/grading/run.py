@@ -1,0 +1,156 @@
+"""One run of `course grade`: enter a download in the record, grade it, and tell the instructor."""
+
+import contextlib
+import signal
+import sys
+import tempfile
+from argparse import Namespace
+from collections.abc import Iterable
+from pathlib import Path
+
+import joblib
+import psutil
+
+from course.assignments import Assignment, exercise_file, find_master, load_assignment, read_master
+from course.errors import CourseError
+from course.files import is_in_use
+from course.teaching.grading.batch import Grader, paper_of
+from course.teaching.grading.command import FIRST_UNUSED_SEED
+from course.teaching.grading.processes import Limits, Runners
+from course.teaching.grading.sandbox import isolated_sandbox, trusting_sandbox
+from course.teaching.grading.submissions import MB, Submission, find_submissions
+from course.teaching.names.roster import read_roster
+from course.teaching.results.adding import add_download
+from course.teaching.results.folder import has_results, locked, open_record, write_views
+from course.teaching.results.record import RECORD, Paper, Record
+from course.teaching.results.sheet import SHEET, update_sheet
+from course.teaching.results.views import CLASS_PAGE, GRADES, as_they_stand
+from course.teaching.results.work import absent, works_of
+from course.teaching.text import printable
+
+_DEFAULTS = {"seed": FIRST_UNUSED_SEED, "partial_credit": False}
+_MOST_LISTED = 20
+
+
+def grade_download(arguments: Namespace) -> None:
+    """Do what the options of `course grade` ask."""
+    out, master = arguments.out, find_master(arguments.homework)
+    assignment = _assignment(master, arguments.exercises)
+    if arguments.add and not has_results(out):
+        raise CourseError(f"--add: {out} has no results to add to.")
+    if is_in_use(out) and not arguments.add and not (out / RECORD).is_file():
+        raise _in_use(out)
+    with contextlib.ExitStack() as stack:
+        folder = tempfile.TemporaryDirectory(prefix="course-", ignore_cleanup_errors=True)
+        scratch = Path(stack.enter_context(folder))
+        (scratch / "unpacked").mkdir()
+        submissions = find_submissions(arguments.submissions, scratch / "unpacked", without=out)
+        out.mkdir(parents=True, exist_ok=True)  # only what exists can be hidden from the sandbox
+        stack.enter_context(locked(out))
+        record = _record(arguments, paper_of(assignment, read_master(master)), submissions)
+        known = len(record.results)
+        intake = add_download(record, submissions, assignment.notebook)
+        is_unfinished = intake.waiting or not record.are_views_current
+        if known and not arguments.add and (len(record.results) > known or not is_unfinished):
+            raise _in_use(out)
+
+        private = [arguments.submissions, out, master, exercise_file(master)]
+        private += filter(None, [arguments.exercises, arguments.roster])
+        prepare = trusting_sandbox if arguments.trust else isolated_sandbox
+        runners = stack.enter_context(contextlib.closing(Runners(prepare(scratch, private))))
+        limits = Limits(arguments.time_limit, arguments.memory_limit * MB)
+        grader = Grader(assignment, read_master(master), runners, limits, **record.options)
+        affordable = max(1, psutil.virtual_memory().available // limits.memory)
+        workers = arguments.workers or min(joblib.cpu_count(), affordable)
+        # `kill` should tidy up as Ctrl-C does.
+        usual_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
+        stack.callback(signal.signal, signal.SIGTERM, usual_handler)
+        try:
+            grader.grade(record, intake.waiting, out, workers)
+        except KeyboardInterrupt:
+            _write_reports(out, record)
+            print("Interrupted. Run the same command again, and it will finish.", file=sys.stderr)
+            raise
+        except CourseError as error:
+            raise CourseError(f"{error} Mend that, and the same command will finish.") from error
+        _list(intake.news)
+        _summarise(record, known)
+        _write_reports(out, record)
+        if any(result.is_graded for result in record.results):
+            print(f"Grades: {out / GRADES}\nThe class at a glance: {out / CLASS_PAGE}")
+            print(f"Next: read {out / 'answers'}, fill in {out / SHEET}, and run `course return`.")
+        else:
+            print("Is that the right assignment and download? To try again, name a new folder.")
+
+
+def _in_use(out: Path) -> CourseError:
+    return CourseError(
+        f"--out: {out} is already in use, and is never overwritten. Name a new folder, or put late "
+        "work into these results with --add."
+    )
+
+
+def _assignment(master: Path, exercises: Path | None) -> Assignment:
+    assignment = load_assignment(master)
+    try:
+        return assignment.with_exercises_from(exercises) if exercises else assignment
+    except Exception as error:
+        raise CourseError(f"--exercises: {exercises}: {type(error).__name__}: {error}") from error
+
+
+def _record(arguments: Namespace, paper: Paper, submissions: list[Submission]) -> Record:
+    """Return the record to add to. All in it is graded alike, so its options stand."""
+    out = arguments.out
+    record = open_record(out) if has_results(out) else Record(paper)
+    if record.paper.outline != paper.outline:
+        raise CourseError(
+            f"{out} has the results of another assignment. It set {record.paper.outline}, "
+            f"and this one sets {paper.outline}."
+        )
+    if not record.options:  # new, or migrated
+        record.paper = paper
+    for name, default in _DEFAULTS.items():
+        given = getattr(arguments, name)
+        if record.options.setdefault(name, given or default) != given and given is not None:
+            raise CourseError(
+                f"{out} was graded with {name.replace('_', ' ')} {record.options[name]}, and all "
+                "in it is graded alike. Leave that option out."
+            )
+    if arguments.roster:
+        files = [result.file for result in record.results] + [each.file for each in submissions]
+        record.roster, record.are_views_current = read_roster(arguments.roster, files), False
+    return record
+
+
+def _write_reports(out: Path, record: Record) -> None:
+    # The sheet first: once the views are current, the run counts as finished.
+    for news in update_sheet(out, record) + write_views(out, record):
+        print(printable(news))
+
+
+def _summarise(record: Record, known: int) -> None:
+    works = works_of(record)
+    results = [result for result, is_replaced in as_they_stand(works) if not is_replaced]
+    flagged = [result for result in results if result.status != "graded"]
+    _list(f"{result.file!r}: {result.status}" for result in flagged)
+    _list(f"{work.student}: {timing}" for work in works if (timing := work.timing(record)))
+    if known:
+        print(f"New files: {len(record.results) - known}. The rest were in the results already.")
+    graded = sum(result.is_graded for result in results)
+    print(f"Graded {graded} of {len(results)} files, with {len(flagged)} to look at.")
+    if unanswered := sum(len(result.unanswered) for result in results):
+        print(f"Written answers not found: {unanswered}. They are flagged on their pages.")
+    if roster := record.roster:
+        members = [work.member_of(roster) for work in works]
+        unknown = (work for work, member in zip(works, members, strict=True) if member is None)
+        _list(f"{work.key}: not found on the class list" for work in unknown)
+        missing = ", ".join(map(str, absent(roster, members)))
+        print(printable(f"Handed in nothing: {missing or 'nobody'}."))
+
+
+def _list(lines: Iterable[str]) -> None:
+    lines = list(lines)
+    for line in lines[:_MOST_LISTED]:
+        print(printable(f"  {line}"))
+    if len(lines) > _MOST_LISTED:
+        print(f"  and {len(lines) - _MOST_LISTED} more")

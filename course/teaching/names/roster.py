@@ -1,0 +1,127 @@
+"""A class list, and finding its students by the numbers in submissions' paths."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from course.errors import CourseError
+from course.markers import any_word_for
+from course.teaching.tables import read_csv, read_workbook
+
+_NAME_HEADING = re.compile(rf"(?!.*user).*{any_word_for('name')}", re.IGNORECASE)
+_PIECE = re.compile(r"\d+|[a-z]+|.")
+_MOST_PIECES = 9  # in a number or a name, such as the three in a_li
+
+
+@dataclass(frozen=True)
+class Member:
+    """A row of a class list."""
+
+    name: str
+    number: str
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.number})"
+
+
+@dataclass(frozen=True)
+class Roster:
+    """A class list as it was given, and which of its columns hold the numbers and the names."""
+
+    header: list[str]
+    rows: list[list[str]]
+    number_column: int
+    name_columns: list[int]
+    suffix: str
+
+    @cached_property
+    def members(self) -> list[Member]:
+        """One for each row."""
+        names = (" ".join(row[each] for each in self.name_columns).strip() for row in self.rows)
+        numbers = (row[self.number_column] for row in self.rows)
+        return [Member(name or number, number) for name, number in zip(names, numbers, strict=True)]
+
+    def has_number(self, text: str) -> bool:
+        """Tell whether `text` is somebody's number."""
+        return _plain(text) in self._by_number
+
+    def find(self, files: Sequence[str], number: str = "") -> Member | None:
+        """Return whose `files` these are: by the `number`, or else by the outermost in the paths.
+
+        Nobody's, if that is in doubt: beside a second number, or with only another student's name.
+        """
+        found = {_plain(number)} & self._by_number.keys()
+        for part in (part for file in files for part in file.split("/")):
+            found = found or _mentions(part) & self._by_number.keys()
+        found = {each for each in found if not any(each in other for other in found - {each})}
+        if len(found) != 1:
+            return None
+        member, mentioned = self._by_number[found.pop()], _mentions("/".join(files))
+        others = (words and words <= mentioned for words in self._words.values())
+        return member if self._words[member] <= mentioned or not any(others) else None
+
+    @cached_property
+    def _by_number(self) -> dict[str, Member]:
+        return {_plain(member.number): member for member in self.members}
+
+    @cached_property
+    def _words(self) -> dict[Member, set[str]]:
+        return {each: set(re.findall(r"[^\W_]+", _plain(each.name))) for each in self.members}
+
+
+def read_roster(path: Path, files: Iterable[str]) -> Roster:
+    """Read a class list. Its numbers are in the column that the most of `files` mention."""
+    suffix = ".xlsx" if path.suffix.lower() == ".xlsx" else ".csv"
+    rows = list(read_workbook(path).values()) if suffix == ".xlsx" else read_csv(path)
+    header, rows = _header_and_rows(rows)
+    names = [column for column, heading in enumerate(header) if _NAME_HEADING.match(heading)]
+    mentioned = set().union(*map(_mentions, files))
+    counting = [str(number) for number in range(1, len(rows) + 1)]
+
+    def evidence(column: int) -> tuple[int, bool]:
+        values = [row[column] for row in rows if row[column]]
+        if column in names or values == counting[: len(values)]:  # 1, 2, 3 only counts the rows
+            return 0, False
+        found = set(map(_plain, values)) & mentioned
+        # A column of sections or of marks is mentioned too, but its values repeat.
+        is_one_each = 2 * len(set(values)) > len(values)
+        return len(found) * is_one_each, any(map(str.isdigit, "".join(found)))
+
+    column = max(range(len(header)), key=evidence, default=None)
+    if column is None or not evidence(column)[0]:
+        raise CourseError(
+            f"--roster: no column of {path} has a student number that is in a submission's path."
+        )
+    rows = [row for row in rows if row[column]]
+    for number, count in Counter(_plain(row[column]) for row in rows).items():
+        if count > 1:
+            raise CourseError(f"--roster: {path} has the number {number} in {count} rows.")
+    texts = [c for c, cell in enumerate(rows[0]) if c != column and re.fullmatch(r"\D+", cell)]
+    return Roster(header, rows, column, names or texts[:1], suffix)
+
+
+def _header_and_rows(rows: list[list[str]]) -> tuple[list[str], list[list[str]]]:
+    """Pass over a title, which fills one cell. A first row that holds a number is a student."""
+    width = max(map(len, rows), default=0)
+    rows = [[cell.strip() for cell in row] + [""] * (width - len(row)) for row in rows]
+    rows = rows[next((n for n, row in enumerate(rows) if sum(map(bool, row)) > 1), 0) :]
+    if not rows or any(re.fullmatch(r"[a-zA-Z]?\d{3,}", cell) for cell in rows[0]):
+        return [""] * width, rows
+    return rows[0], rows[1:]
+
+
+def _plain(text: str) -> str:
+    """Drop what typing and spreadsheets change: width, capitals and leading zeros."""
+    text = unicodedata.normalize("NFKC", text).casefold()
+    return text.lstrip("0") if text.isdecimal() else text
+
+
+def _mentions(text: str) -> set[str]:
+    """Return every short stretch of `text` that does not cut a number or a Latin word in two."""
+    pieces = _PIECE.findall(_plain(text))
+    starts, lengths = range(len(pieces)), range(1, _MOST_PIECES + 1)
+    return {_plain("".join(pieces[start : start + n])) for start in starts for n in lengths} - {""}

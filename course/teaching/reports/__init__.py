@@ -1,1 +1,0 @@
-"""The files of a results folder, one module each."""

@@ -1,0 +1,1 @@
+"""A results folder: the record, the reports that show it, and the sheet of marks."""

@@ -1,0 +1,66 @@
+"""Open a results folder, and bring its reports up to date with its record."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from course.errors import CourseError
+from course.files import fingerprint, on_disk, place_aside, write_whole
+from course.teaching.results.migration import is_older_folder, migrate
+from course.teaching.results.record import RECORD, Record, read_record
+from course.teaching.results.views import views
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Keep other commands out of `folder`. The system frees the lock when this one ends."""
+    try:
+        lock = FileLock(folder / ".lock", timeout=0).acquire()
+    except Timeout:
+        raise CourseError(f"Another command is at work in {folder}. Wait for it to end.") from None
+    with lock:
+        yield
+
+
+def has_results(folder: Path) -> bool:
+    """Tell whether `course grade`, of any release, wrote `folder`."""
+    return (folder / RECORD).is_file() or is_older_folder(folder)
+
+
+def open_record(folder: Path) -> Record:
+    """Return a folder's record, after making one if an older release wrote the folder."""
+    if not (folder / RECORD).is_file():
+        migrate(folder).save(folder)
+    return read_record(folder)
+
+
+def write_views(folder: Path, record: Record) -> list[str]:
+    """Write the reports that are missing or outdated, and return what to tell the instructor.
+
+    Somebody may have typed into a report, so one that is not as it was written is set aside.
+    """
+    news, before, is_complete = [], (dict(record.views), record.are_views_current), True
+    for name, make in views(record).items():
+        path = on_disk(folder, name)
+        try:
+            found = fingerprint(path.read_bytes()) if path.exists() else None
+            if found and record.are_views_current:
+                if name.startswith("feedback/") and record.views.get(name, found) != found:
+                    news.append(f"{name} was edited, but students get the comments in the sheet.")
+                continue
+            if (wanted := fingerprint(content := make())) != found:
+                if found not in (None, record.views.get(name)):
+                    news.append(f"Your {name} is now {path.rename(place_aside(folder, name))}.")
+                write_whole(path, content)
+            record.views[name] = wanted
+        except (CourseError, PermissionError) as error:  # on Windows, Excel holds an open file
+            if not isinstance(error.__cause__ or error, PermissionError):
+                raise
+            news.append(f"{name} is out of date. Close it, and the next command will write it.")
+            is_complete = False
+    record.are_views_current = is_complete
+    if (record.views, record.are_views_current) != before:
+        record.save(folder)
+    return news

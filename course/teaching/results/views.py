@@ -1,0 +1,115 @@
+"""The reports of a results folder, each made from the record alone."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from course.pages import page
+from course.teaching.results.markup import render
+from course.teaching.results.record import Record, Result
+from course.teaching.results.work import Work, absent, works_of
+from course.teaching.tables import csv_bytes
+from course.teaching.text import printable, spreadsheet_text
+from helpers.paths import course_folder
+
+GRADES, CLASS_PAGE = "grades.csv", "class.html"
+BEFORE_EXERCISES = ("file", "student", "id")
+AFTER_EXERCISES = ("total", "possible", "status", "libraries", "feedback")
+MOST_MISTAKES = 5
+
+
+def views(record: Record) -> dict[str, Callable[[], bytes]]:
+    """Return, by its path, the function that makes each report."""
+    works = works_of(record)
+    pages = {CLASS_PAGE: partial(_class_page, record, works)}
+    for question in record.paper.questions:
+        pages[f"answers/question_{question}.html"] = partial(_answers, record, works, question)
+    pages |= {r.report_file: partial(str, r.report) for r in record.results if r.is_finished}
+    texts = {name: partial(_encoded, text) for name, text in pages.items()}
+    return {GRADES: partial(_grades, record, works), **texts}
+
+
+def as_they_stand(works: list[Work]) -> Iterator[tuple[Result, bool]]:
+    """Yield every file's result, and whether a later one has replaced it."""
+    for work in works:
+        counting = {result.report_file: result for result in work.notebooks}
+        for result in work.results:
+            is_replaced = result.download < work.notebooks[0].download
+            yield counting.get(result.report_file, result), is_replaced
+
+
+def _encoded(text: Callable[[], str]) -> bytes:
+    return printable(text()).encode()
+
+
+def _grades(record: Record, works: list[Work]) -> bytes:
+    names = list(record.paper.exercises)
+    rows = [[*BEFORE_EXERCISES, *names, *AFTER_EXERCISES]]
+    for result, is_replaced in as_they_stand(works):
+        marks, counts = result.marks, result.is_graded and not is_replaced
+        libraries = (f"{n}: {' '.join(m.libraries)}" for n, m in marks.items() if m.libraries)
+        rows.append(
+            [
+                *map(spreadsheet_text, (result.file, result.student.name, result.student.id)),
+                *(f"{marks[name].points:g}" if counts else "" for name in names),
+                f"{result.total:g}" if counts else "",
+                str(record.paper.possible),
+                spreadsheet_text("replaced by later work" if is_replaced else result.status),
+                spreadsheet_text(" | ".join(libraries)),
+                result.report_file if result.is_finished else "",
+            ]
+        )
+    return csv_bytes(rows, for_excel=True)
+
+
+def _answers(record: Record, works: list[Work], question: str) -> str:
+    task = record.paper.questions[question]
+    wording = replace(task.wording, text=task.wording.text.partition("\n")[2])
+    return page(
+        "question.html",
+        title=f"Question {question} ({task.points} points)",
+        wording=render(wording),
+        rubric=render(task.rubric),
+        answers=[
+            (result, work.timing(record), render(result.answers[question]), render(result.stray))
+            for work in works
+            for result in work.graded
+        ],
+    )
+
+
+def _class_page(record: Record, works: list[Work]) -> str:
+    results = [result for result, is_replaced in as_they_stand(works) if not is_replaced]
+    graded = [result for result in results if result.is_graded]
+    flagged = [(r.file, r.status) for r in results if r.status != "graded"]
+    flagged += [
+        (r.file, f"no answer found to {', '.join(r.unanswered)}") for r in graded if r.unanswered
+    ]
+    roster = record.roster
+    return page(
+        "class.html",
+        title=f"The class on {record.paper.name}",
+        graded=len(graded),
+        files=len(results),
+        exercises=[_exercise(record, name, graded) for name in record.paper.exercises],
+        flagged=sorted(flagged),
+        late=[(work.student, timing) for work in works if (timing := work.timing(record))],
+        absent=absent(roster, [work.member_of(roster) for work in works]) if roster else [],
+    )
+
+
+def _exercise(record: Record, name: str, graded: list[Result]) -> dict[str, object]:
+    task, marks = record.paper.exercises[name], [result.marks[name] for result in graded]
+    causes = Counter(mark.cause for mark in marks if mark.cause)
+    mistakes = [(count, cause) for cause, count in causes.most_common(MOST_MISTAKES)]
+    if others := causes.total() - sum(count for count, _ in mistakes):
+        mistakes.append((others, "Other mistakes."))
+    lessons = course_folder("notebooks").glob(f"{task.lesson}_*.ipynb")
+    return {
+        "name": name,
+        "right": sum(mark.points == task.points for mark in marks),
+        "blank": sum(not mark.is_attempted for mark in marks),
+        "mistakes": mistakes,
+        "lesson": next((path.stem for path in lessons), task.lesson).replace("_", " "),
+    }

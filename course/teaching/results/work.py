@@ -1,0 +1,106 @@
+"""A student's work: all the files that they handed in, and which of them count."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from course.teaching.names.paths import is_notebook
+from course.teaching.names.roster import Member, Roster
+from course.teaching.names.students import BLACKBOARD, ROSTER, Student
+from course.teaching.results.record import Record, Result
+from course.teaching.text import printable
+
+
+@dataclass(frozen=True)
+class Work:
+    """One student's results, in the order of the downloads."""
+
+    results: list[Result]
+
+    @property
+    def student(self) -> Student:
+        """The student, as the first download named them."""
+        return self.results[0].student
+
+    @property
+    def key(self) -> str:
+        """What the sheet has under `file`. It tells which version of the work a row is for."""
+        last = self.results[-1].download
+        file = next(result.file for result in self.results if result.download == last)
+        return printable(f"{file} (download {last + 1})" if last else file).strip()
+
+    @property
+    def earlier(self) -> list["Work"]:
+        """The work as it stood before each later download."""
+        later = sorted({result.download for result in self.results})[1:]
+        return [Work([each for each in self.results if each.download < end]) for end in later]
+
+    @cached_property
+    def notebooks(self) -> list[Result]:
+        """The files that count: from the last download that had a gradable one, and from any since.
+
+        A receipt or a report beside a notebook is left out.
+        """
+        since = max((result.download for result in self.results if result.is_graded), default=0)
+        recent = [result for result in self.results if result.download >= since]
+        with_notebook = {result.download for result in recent if _may_be_the_work(result)}
+        notebooks = [r for r in recent if _may_be_the_work(r) or r.download not in with_notebook]
+        if (count := sum(result.is_graded for result in notebooks)) > 1:
+            doubt = f"this student handed in {count} notebooks"
+            return [replace(r, doubts=[*r.doubts, doubt]) if r.is_graded else r for r in notebooks]
+        return notebooks
+
+    @property
+    def graded(self) -> list[Result]:
+        """The notebooks whose written answers are to be marked."""
+        return [result for result in self.notebooks if result.is_graded]
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether the grader has been through all that counts."""
+        return all(result.is_finished for result in self.notebooks)
+
+    @property
+    def points(self) -> float | None:
+        """The functions' points, unless they need the instructor's decision."""
+        is_sure = [result.status for result in self.notebooks] == ["graded"]
+        return self.notebooks[0].total if is_sure else None
+
+    @property
+    def findings(self) -> str:
+        """What the grader made of each file that counts."""
+        return " | ".join(
+            f"{r.file}: {f'{r.total:g} points, ' if r.is_graded else ''}{r.status}"
+            for r in self.notebooks
+        )
+
+    def timing(self, record: Record) -> str:
+        """Say that the work is late, by the platform's word, or was added to the first download."""
+        last = self.notebooks[-1]
+        verb = "Handed in again, and added" if self.earlier else "Added"
+        sentences = ["Late."] if last.upload.is_late else []
+        sentences += [f"{verb} on {record.downloads[last.download]}."] if last.download else []
+        return " ".join(sentences)
+
+    def member_of(self, roster: Roster, typed_id: str = "") -> Member | None:
+        """Return the student's row of a class list."""
+        number = self.student.id if self.student.platform in (ROSTER, BLACKBOARD) else typed_id
+        return roster.find([result.file for result in self.results], number)
+
+
+def works_of(record: Record) -> list[Work]:
+    """Return each student's work, in the order in which they were first found."""
+    by_student = defaultdict(list)
+    for result in record.results:
+        by_student[result.student.key].append(result)
+    return list(map(Work, by_student.values()))
+
+
+def absent(roster: Roster, found: list[Member | None]) -> list[Member]:
+    """Return those on a class list who are not among the `found`."""
+    present = set(found)
+    return [member for member in roster.members if member not in present]
+
+
+def _may_be_the_work(result: Result) -> bool:
+    return result.is_graded or not result.is_finished or is_notebook((result.file,))

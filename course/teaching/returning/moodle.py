@@ -1,0 +1,145 @@
+"""Fill in Moodle's offline grading worksheet, whose words are in the instructor's language.
+
+Its columns are the participant, the name, any others, the status, a group and a marker if the
+assignment has them, the grade, its maximum, a stage if it has them, and whether it can be changed.
+"""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from pathlib import Path
+
+from course.errors import CourseError
+from course.markers import any_word_for
+from course.teaching.names.students import MOODLE, Student
+from course.teaching.returning.parcel import Parcel
+from course.teaching.returning.totals import Tally, Unsettled
+from course.teaching.tables import csv_bytes, read_csv, zip_bytes
+
+_PARTICIPANT = re.compile(r"[^\d.]*(\d+)[^\d.]*")  # "Participant 71", in any language
+_NUMBER = re.compile(r"\d+([.,]\d+)?")
+_NO = re.compile(any_word_for("no"))
+_ADVICE = (
+    'In Moodle, upload the grades before the feedback, and tick "Allow updating records that have '
+    'been modified more recently". That erases newer comments, so use a fresh worksheet each time.'
+)
+
+
+class Worksheet:
+    """The rows of a worksheet, and where in them the grade, its maximum and any group stand."""
+
+    def __init__(self, path: Path, students: list[Student]) -> None:
+        self.header, *self.rows = read_csv(path) or [[]]
+        if not self.rows or not all(
+            _PARTICIPANT.fullmatch(row[0]) and len(row) == len(self.header) for row in self.rows
+        ):
+            raise CourseError(f"{path} lacks participants, or has rows of another length. {_AS_IS}")
+        self.grade, self.maximum = self._grade_columns(path)
+        self.by_id = {_PARTICIPANT.sub(r"\1", row[0]): row for row in self.rows}
+        # A group's folder has the group's id, which may also be some participant's.
+        self.groups: dict[str, dict[str, list[list[str]]]] = {}
+        found = max(1, sum(self._is_participant(student) for student in students))
+        for column in reversed(range(max(2, self.grade - 2), self.grade)):
+            groups: dict[str, dict[str, list[list[str]]]] = defaultdict(lambda: defaultdict(list))
+            for row in self.rows:
+                groups[_letters(row[column])][row[column]].append(row)
+            if (count := sum(_letters(student.name) in groups for student in students)) >= found:
+                self.groups, found = dict(groups), count
+
+    def rows_of(self, student: Student) -> list[list[str]]:
+        """Return a student's row, or those of a group's members."""
+        if self.groups:
+            alike = list(self.groups.get(_letters(student.name), {}).values())
+            if len(alike) != 1:
+                raise Unsettled(f"the worksheet has {len(alike)} groups of that name")
+            return alike[0]
+        if student.id not in self.by_id:
+            raise Unsettled("the worksheet has no such participant")
+        if not self._is_participant(student):
+            raise Unsettled(f"in the worksheet, that id is {self.by_id[student.id][1]}'s")
+        return [self.by_id[student.id]]
+
+    def is_locked(self, row: list[str]) -> bool:
+        """Tell whether the row says that its grade cannot be changed."""
+        return any(map(_NO.fullmatch, row[self.maximum + 1 : self.maximum + 3]))
+
+    def _is_participant(self, student: Student) -> bool:
+        """In blind marking every folder has the first column's word for a name."""
+        row = self.by_id.get(student.id, [])
+        ours, names = _words(student.name), [_words(cell) for cell in row[:2]]
+        return any(ours and ours <= name for name in names) or _letters(student.name) in map(
+            _letters, row[1:2]
+        )
+
+    def _grade_columns(self, path: Path) -> tuple[int, int]:
+        headings = [heading.strip().casefold() for heading in self.header]
+        if headings.count("grade") == headings.count("maximum grade") == 1:
+            return headings.index("grade"), headings.index("maximum grade")
+        columns = [set(column) for column in zip(*self.rows, strict=True)]
+        numbers = [all(map(_NUMBER.fullmatch, values - {""})) for values in columns]
+        found = [
+            column
+            for column in range(2, len(columns) - 2)
+            if numbers[column - 1 : column + 3] == [False, True, True, False]
+            and len(columns[column + 1]) == 1
+            and "" not in columns[column + 1]
+        ]
+        if len(found) != 1:
+            raise CourseError(f"{path} has no one column for the grade and its maximum. {_AS_IS}")
+        return found[0], found[0] + 1
+
+
+_AS_IS = (
+    "Give Moodle's grading worksheet as it was downloaded, for an assignment that is graded in "
+    "points. If it is that, download it with Moodle's language set to English."
+)
+
+
+def for_moodle(tally: Tally, possible: int, path: Path) -> Parcel:
+    """Pack the worksheet with its grades, and the feedback under the ids of the download."""
+    worksheet = Worksheet(path, [student for student, _ in tally.everybody])
+    for maximum in {row[worksheet.maximum] for row in worksheet.rows}:
+        if not _NUMBER.fullmatch(maximum) or float(maximum.replace(",", ".")) != possible:
+            raise CourseError(
+                f"{path} is out of {re.sub(r'[.,]0+$', '', maximum)}, and the assignment out of "
+                f"{possible}. Set Moodle's maximum grade to {possible}, and download it again."
+            )
+    parcel, feedback = Parcel(advice=[_ADVICE]), {}
+    names = Counter(_letters(student.name) for student, _ in tally.everybody)
+    for grade in parcel.known_to(MOODLE, tally):
+        student = grade.student
+        try:
+            if worksheet.groups and names[_letters(student.name)] > 1:
+                raise Unsettled("another group has the same name")
+            rows = worksheet.rows_of(student)
+        except Unsettled as problem:
+            parcel.problems.append(f"{student}: {problem}")
+            continue
+        for row in rows:
+            if worksheet.is_locked(row):
+                parcel.problems.append(
+                    f"{student}: Moodle will not change the grade of {row[0]} to {grade.total}. "
+                    "Unlock it, or remove its override, in the gradebook"
+                )
+                continue
+            is_comma = "," in row[worksheet.maximum]
+            row[worksheet.grade] = grade.total.replace(".", ",") if is_comma else grade.total
+            parcel.returned += 1
+            statuses = row[max(2, worksheet.grade - 3) : worksheet.grade]
+            parcel.advice += [f"{student}: {text}" for text in statuses if text.endswith(" late")]
+        name = re.sub(r"[\W_]+", " ", student.name).strip() or "student"
+        feedback[f"{name}_{student.id}_assignsubmission_file/feedback.txt"] = (
+            grade.feedback.encode()
+        )
+    table = csv_bytes([worksheet.header, *worksheet.rows], for_excel=False)
+    parcel.files = {"grades.csv": table, "feedback.zip": zip_bytes(feedback)}
+    return parcel
+
+
+def _words(name: str) -> set[str]:
+    return set(filter(None, map(_letters, re.split(r"[\s_,]|(?<=\D)(?=\d)", name))))
+
+
+def _letters(name: str) -> str:
+    """Drop what Moodle may take out of a name when it makes it a folder's."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())

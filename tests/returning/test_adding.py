@@ -1,0 +1,131 @@
+"""Late work, resubmissions and runs that were cut short, all in one results folder."""
+
+import errno
+import shutil
+from pathlib import Path
+
+import pytest
+
+from course.teaching.results.folder import locked
+from support.grading import read_grades, write_files
+from support.rounds import SQUARES, give_back, grade, sheet_rows, totals, type_in, work
+
+FIRST = {"ada_11_501_hw9.ipynb": work(double=SQUARES), "bo_12_502_hw9.ipynb": work()}
+SECOND = {"ada_LATE_11_503_hw9.ipynb": work(second="Since."), "cy_LATE_13_504_hw9.ipynb": work()}
+
+
+@pytest.fixture
+def out(tmp_path):
+    assert grade(write_files(tmp_path / "first", FIRST), tmp_path / "out") == 0
+    marks = {"11": {"9.1": 3, "9.2": 1}, "12": {"functions": 2.5, "9.1": 2, "9.2": 2}}
+    type_in(tmp_path / "out", marks)
+    return tmp_path / "out"
+
+
+def add(out, files, *options):
+    shutil.rmtree(out.with_name("later"), ignore_errors=True)
+    return grade(write_files(out.with_name("later"), files), out, "--add", *options)
+
+
+def marks(out):
+    return [[row[name] for name in ("id", "functions", "9.1", "9.2")] for row in sheet_rows(out)]
+
+
+def test_a_mark_stays_with_its_answer_and_lateness_is_shown(out, capsys):
+    typed = (out / "marks.xlsx").read_bytes()
+    assert add(out, FIRST | SECOND) == 0
+    assert marks(out) == [["11", 3, 3, None], ["12", 2.5, 2, 2], ["13", 3, None, None]]
+    assert "Mark 9.2 again: it had 1. Late. Handed in again" in sheet_rows(out)[0]["note"]
+    assert "cy (13): Late. Added on" in capsys.readouterr().out
+    assert "cy (13)<td>Late." in (out / "class.html").read_text("utf-8")
+    assert (out / "earlier" / "marks-1.xlsx").read_bytes() == typed
+    statuses = [(row["total"], row["status"]) for row in read_grades(out)]
+    assert statuses == [("", "replaced by later work"), *3 * [("3", "graded")]]
+    assert (out / "answers" / "question_9.2.html").read_text("utf-8").count("<section>") == 3
+
+
+@pytest.mark.parametrize(
+    ("again", "told"),
+    [(FIRST, "was replaced, and stays so"), ({"ada_11_500_hw9.ipynb": work("No.")}, "is older")],
+)
+def test_an_earlier_download_does_not_undo_a_resubmission(out, capsys, again, told):
+    assert add(out, SECOND) == add(out, again) == 0
+    assert told in capsys.readouterr().out
+    assert marks(out)[0] == ["11", 3, 3, None]
+
+
+@pytest.mark.parametrize(("code", "functions"), [({}, 2.5), ({"double": SQUARES}, None)])
+def test_points_that_were_typed_for_functions_stay_with_the_code(out, code, functions):
+    assert add(out, {"bo_12_505_hw9.ipynb": work("No.", **code)}) == 0
+    assert marks(out)[1] == ["12", functions, None, 2]
+
+
+def test_a_broken_resubmission_asks_for_a_decision_and_keeps_the_marks(out):
+    assert add(out, {"ada_11_505_hw9.ipynb": work()[:-9]}) == 0
+    assert marks(out)[0] == ["11", None, 3, 1]
+
+
+def test_a_sheet_that_was_open_meanwhile_is_brought_up_to_date_again(out, capsys):
+    stale = (out / "marks.xlsx").read_bytes()
+    add(out, SECOND)
+    (out / "marks.xlsx").write_bytes(stale)
+    assert give_back(out, "--to", "folder") == 1
+    assert "ada (11): 9.2 is blank" in capsys.readouterr().out
+    assert totals(out) == {"bo": 6.5}
+
+
+def test_a_formula_survives_and_is_named_until_it_has_a_result(out, capsys):
+    type_in(out, {"12": {"9.1": "=1+1"}})
+    add(out, SECOND)
+    assert marks(out)[1][2] == "=1+1"
+    give_back(out, "--to", "folder")
+    assert "9.1 is a formula with no stored result" in capsys.readouterr().out
+
+
+def test_notes_in_a_report_are_set_aside(out):
+    (out / "grades.csv").write_bytes(b"my notes")
+    add(out, SECOND)
+    assert (out / "earlier" / "grades-1.csv").read_bytes() == b"my notes"
+    assert len(read_grades(out)) == 4
+
+
+def test_what_cannot_be_added_changes_nothing(out, capsys):
+    before = (out / "results.json").read_bytes()
+    assert add(out, SECOND, "--seed", 7) == add(out, {"hw9.ipynb": work()}) == 1
+    assert grade(write_files(out.with_name("second"), SECOND), out) == 1
+    assert grade(out.with_name("first"), out.with_name("typo"), "--add") == 1
+    with locked(out):
+        assert add(out, SECOND) == give_back(out, "--to", "folder") == 1
+    (out / "results.json").write_bytes(before.replace(b'"9.2"', b'"9.3"'))
+    assert add(out, SECOND) == 1
+    (out / "results.json").write_bytes(before)
+    causes = ["seed 2", "says whose it is", "with --add", "no results", "Another command"]
+    errors = capsys.readouterr().err
+    assert [cause for cause in [*causes, "another assignment"] if cause not in errors] == []
+    assert len(sheet_rows(out)) == 2
+
+
+def test_a_full_disk_is_named_and_the_same_command_finishes(tmp_path, monkeypatch, capsys):
+    folder, out, writes = write_files(tmp_path / "class", FIRST | SECOND), tmp_path / "out", []
+
+    def until_full(path, content, write=Path.write_bytes):
+        writes.append(path)
+        write(path, content[: None if len(writes) <= 2 else 10])
+        if len(writes) > 2:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as disk:
+        disk.setattr(Path, "write_bytes", until_full)
+        assert grade(folder, out) == 1
+    error = capsys.readouterr().err
+    assert "No space left" in error and len(error) < 400
+    assert give_back(out, "--to", "folder") == 1
+    assert "again to finish ada (11), bo (12), cy (13)" in capsys.readouterr().err
+    assert grade(folder, out) == 0
+    assert [row["id"] for row in sheet_rows(out)] == ["11", "12", "13"]
+
+
+def test_results_inside_the_download_are_not_taken_for_work(tmp_path):
+    folder = write_files(tmp_path, FIRST)
+    assert grade(folder, folder / "out") == grade(folder, folder / "out", "--add") == 0
+    assert len(read_grades(folder / "out")) == 2
