@@ -9,6 +9,7 @@ The grader sends pickles, and gets lines of JSON::
                                 runner: {"end": true}
 """
 
+import ast
 import builtins
 import dis
 import json
@@ -111,6 +112,7 @@ class Runner(InteractiveShell):
             self.register_magic_function(_nothing, "line", name)
         for name in ("script", "sx", "system", "!", "bash", "sh", "cmd"):
             self.register_magic_function(_nothing, "cell", name)
+        self.ast_transformers.append(_OneImportEach())
         vars(builtins)["input"] = _no_keyboard
         for module in (homework, notebook):
             vars(module).update(check=self._check, require=_nothing, experiment=_experiment)
@@ -156,6 +158,13 @@ class Runner(InteractiveShell):
     def _report(self, **fields: object) -> None:
         self._reports.write(json.dumps(fields).encode("ascii") + b"\n")
         self._reports.flush()
+
+
+class _OneImportEach(ast.NodeTransformer):
+    """So that ``import torch, math`` gives `math` where there is no `torch`."""
+
+    def visit_Import(self, node: ast.Import) -> list[ast.Import]:
+        return [ast.copy_location(ast.Import([name]), node) for name in node.names]
 
 
 def _names_set_by(code: CodeType) -> set[str]:
