@@ -82,6 +82,15 @@ class CurveReading:
             return tr("{advice} More training rows should help, but not by enough.", advice=advice)
         return tr("{advice} More training rows should help.", advice=advice)
 
+    @property
+    def summary(self) -> str:
+        """The diagnosis and the answer about more data, in one line."""
+        return tr(
+            "{diagnosis}; more data helps: {answer}",
+            diagnosis=tr(NAMES[self.diagnosis]),
+            answer=tr(ANSWERS[self.more_data_helps]),
+        )
+
     def __repr__(self) -> str:
         train, cv, spread = (
             _rounded(value, like=self.cv_error or self.target)

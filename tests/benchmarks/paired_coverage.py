@@ -10,13 +10,14 @@ from scipy import signal, stats
 
 from helpers.comparison import (
     Interval,
-    few_rows_hold_most,
+    interval_name,
     loss_interval,
     paired_interval,
     share_interval,
 )
 
 N_SAMPLES = 4000
+N_LOSS_SAMPLES = 2000  # each takes thousands of resamples
 N_RESAMPLES = 1000
 MISSES = {
     "Normal": stats.norm(),
@@ -51,10 +52,10 @@ CASES = [
 ]
 
 
-def group_sizes(case: Case, rng: np.random.Generator) -> np.ndarray:
-    if case.sizes.isdigit():
-        return np.full(case.n_groups, int(case.sizes))
-    return np.minimum(rng.zipf(2, case.n_groups), 50)  # mostly single rows, and a few large groups
+def group_sizes(n_groups: int, sizes: str, rng: np.random.Generator) -> np.ndarray:
+    if sizes.isdigit():
+        return np.full(n_groups, int(sizes))
+    return np.minimum(rng.zipf(2, n_groups), 50)  # mostly single rows, and a few large groups
 
 
 def bootstrap(scores: np.ndarray, sizes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -70,7 +71,7 @@ def measure(case: Case, rng: np.random.Generator) -> str:
     truth = case.only_a_wrong - case.only_b_wrong
     intervals = np.empty((N_SAMPLES, 3, 2))
     for sample in intervals:
-        sizes = group_sizes(case, rng)
+        sizes = group_sizes(case.n_groups, case.sizes, rng)
         scores = rng.choice([1, -1, 0], size=case.n_groups, p=chances)
         groups = np.repeat(np.arange(case.n_groups), sizes)
         labels = np.zeros(len(groups), dtype=bool), scores[groups] == 1, scores[groups] == -1
@@ -95,14 +96,33 @@ def summary(intervals: list[Interval], truth: float) -> str:
 def loss_coverage(name: str, rng: np.random.Generator) -> str:
     """Return a row of the table: the mean squared error at each size, then a ratio at 80 rows."""
     law, cells = MISSES[name], []
-    for n in (20, 80, 1000):
-        losses = (law.rvs((N_SAMPLES, n), random_state=rng) - law.mean()) ** 2
+    for n in (20, 40, 80):
+        losses = (law.rvs((N_LOSS_SAMPLES, n), random_state=rng) - law.mean()) ** 2
         cells.append(summary([loss_interval(sample) for sample in losses], law.var()))
-    misses = law.rvs((N_SAMPLES, 80), random_state=rng) - law.mean()
+    misses = law.rvs((N_LOSS_SAMPLES, 80), random_state=rng) - law.mean()
     baseline = misses + rng.normal(0, law.std(), misses.shape)
     ratios = [loss_interval(a**2, relative_to=b**2) for a, b in zip(misses, baseline, strict=True)]
-    flagged = np.mean([few_rows_hold_most(sample**2) for sample in misses])
-    return f"| {name} | {' | '.join(cells)} | {summary(ratios, 0.5)} | {flagged:.0%} |"
+    rough = np.mean([interval_name(sample**2) != "95% interval" for sample in misses])
+    return f"| {name} | {' | '.join(cells)} | {summary(ratios, 0.5)} | {rough:.0%} |"
+
+
+def ends_out_of_order(n: int, rng: np.random.Generator) -> str:
+    """Count the test sets of n rows in which the MAE's upper end is above the RMSE's."""
+    samples = [law.rvs((200, n), random_state=rng) - law.mean() for law in MISSES.values()]
+    misses = np.abs(np.concatenate(samples))
+    count = sum(loss_interval(m).high > loss_interval(m**2).high ** 0.5 + 1e-12 for m in misses)
+    return f"{n} rows: the MAE's upper end is above the RMSE's in {count} of {len(misses)}"
+
+
+def group_coverage(n_groups: int, sizes: str, rng: np.random.Generator) -> str:
+    """Return a row of the table, for normal misses that are equal within a group."""
+    intervals, rough = [], []
+    for _ in range(N_LOSS_SAMPLES):
+        groups = np.repeat(np.arange(n_groups), group_sizes(n_groups, sizes, rng))
+        losses = rng.normal(size=n_groups)[groups] ** 2
+        intervals.append(loss_interval(losses, groups=groups))
+        rough.append(interval_name(losses, groups=groups) != "95% interval")
+    return f"| {n_groups} | {sizes} | {summary(intervals, 1)} | {np.mean(rough):.0%} |"
 
 
 def time_coverage(memory: float, rng: np.random.Generator) -> str:
@@ -121,9 +141,14 @@ if __name__ == "__main__":
     print("| Without `groups` | Width over the bootstrap's |\n" + "|---" * 7 + "|")
     for seed, case in enumerate(CASES):
         print(measure(case, np.random.default_rng(seed)), flush=True)
-    print("\n| Misses | 20 rows | 80 | 1,000 | Ratio, 80 | Few rows hold most, 80 |")
+    print("\n| Misses | 20 rows | 40 | 80 | Ratio, 80 | Called rough, 80 |")
     for name in MISSES:
         print(loss_coverage(name, np.random.default_rng(0)), flush=True)
+    for n in (5, 10, 20, 80):
+        print(ends_out_of_order(n, np.random.default_rng(0)), flush=True)
+    print("\n| Groups | Rows in each | Mean squared error | Called rough |")
+    for n_groups, sizes in [(10, "20"), (40, "5"), (50, "1 to 50")]:
+        print(group_coverage(n_groups, sizes, np.random.default_rng(0)), flush=True)
     print("\n| Correlation | Mean squared error | Error rate of 10% | Of 0.5% |")
     for memory in (0, 0.5, 0.9):
         print(time_coverage(memory, np.random.default_rng(0)), flush=True)

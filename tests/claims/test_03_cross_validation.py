@@ -57,3 +57,21 @@ def test_only_the_bootstrap_claims_certainty_when_no_row_disagrees():
     zeros = np.zeros(200, dtype=int)
     assert lesson.bootstrap_interval(zeros) == (0, 0, 0)
     assert lesson.paired_interval(zeros, zeros, zeros).high > 0.005
+
+
+@pytest.mark.parametrize("shape", lesson.MISSES)
+def test_the_bootstrap_t_by_hand_is_the_helpers(shape):
+    for losses in lesson.simulated_losses(lesson.MISSES[shape], n=200, repeats=3, seed=1):
+        assert lesson.bootstrap_t_interval(losses) == pytest.approx(lesson.loss_interval(losses))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("shape", "least", "most"),
+    [("normal", 0.93, 0.98), ("Laplace", 0.93, 0.98), ("lognormal", 0.8, 0.92)],
+)
+def test_the_bootstrap_t_covers_more_often_than_the_percentile_bootstrap(shape, least, most):
+    test_sets = lesson.simulated_losses(lesson.MISSES[shape], n=80, repeats=800, seed=1)
+    with_t = lesson.coverage(lesson.bootstrap_t_interval, test_sets)
+    assert least < with_t < most
+    assert lesson.coverage(lesson.bootstrap_interval, test_sets) < with_t - 0.01

@@ -28,16 +28,39 @@ def test_both_errors_follow_the_formulas(degree, n):
 
 @pytest.mark.slow
 def test_most_pilots_diagnose_and_forecast_rightly():
-    for settings, diagnosis, right, wrong in [
-        (lesson.LINE, "high bias", "no", "yes"),
-        (lesson.CUBIC, "high variance", "yes", "no"),
+    for settings, diagnosis, opposite, helps in [
+        (lesson.LINE, "high bias", "high variance", False),
+        (lesson.CUBIC, "high variance", "high bias", True),
     ]:
-        verdicts = list(lesson.verdicts(settings, range(100, 116)))
-        diagnoses = Counter(verdict["diagnosis"] for verdict in verdicts)
-        forecasts = Counter(verdict["more data helps"] for verdict in verdicts)
-        assert set(diagnoses) <= {diagnosis, "too noisy to say"}
-        assert min(diagnoses[diagnosis], forecasts[right]) > len(verdicts) / 2
-        assert forecasts[wrong] <= 2
+        readings = lesson.readings(settings, range(100, 116))
+        diagnoses = Counter(reading.diagnosis for reading in readings)
+        forecasts = Counter(reading.more_data_helps for reading in readings)
+        assert min(diagnoses[diagnosis], forecasts[helps]) > len(readings) / 2
+        assert diagnoses[opposite] == diagnoses["both"] == forecasts[not helps] == 0
+
+
+def test_the_fall_and_gap_by_eye_are_the_helpers_on_a_power_law():
+    sizes = np.array([25, 50, 100])
+    cv = np.outer(100 / np.sqrt(sizes), [0.99, 1.01])
+    reading = lesson.read_learning_curve(sizes, 0.3 * cv, cv, target=1)
+    assert lesson.fall_and_gap(sizes, 0.3 * cv, cv) == pytest.approx((reading.fall, reading.gap))
+
+
+@pytest.mark.slow
+def test_noise_gives_the_memoriser_a_wide_gap_and_seldom_high_variance():
+    readings = list(lesson.readings_of_noise(lesson.pilot_study(1), range(100, 160)))
+    assert min(reading.gap for reading in readings) > 0.9
+    assert np.mean([reading.diagnosis == "memorises" for reading in readings]) >= 0.9
+
+
+def test_of_the_three_other_models_more_cars_help_only_the_stiff_one():
+    falls = {}
+    for name in lesson.OTHERS:
+        tables = (lesson.CARS.sample(frac=1, random_state=seed) for seed in range(6))
+        curves = [lesson.other_curve(name, cars, [78, 313])[2] for cars in tables]
+        few, many = np.mean(curves, axis=(0, 2))
+        falls[name] = 1 - many / few
+    assert max(falls["A"], falls["B"]) < 0.1 < 0.35 < falls["C"]
 
 
 def test_more_rows_bring_the_cubic_to_the_target_and_leave_the_line(trials):
