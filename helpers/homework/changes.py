@@ -21,7 +21,7 @@ STEPS = (
     "np.sqrt({}); np.mean({}); np.sum({}); {} * 2; {} / 2; -{}; ~{}; {}.T; {}[::-1]; {}[0]; "
     "{}[:, 1]; np.sign({}); np.maximum({}, 0)"
 )
-SETTING = re.compile(r"[\d.]+|'[^']*'|np\.(nan|inf)|[A-Z]\w+\(.*\)")  # a constant or an estimator
+SETTING = re.compile(r"[\d.]+|'[^']*'|np\.nan|[A-Z]\w+\(.*\)")  # a constant or an estimator
 COUNT = re.compile(r"[ijknm]|len\(.*\)|.*(max|min)\(.*\)")
 IDLE = re.compile(r" ([*/]+ 1|[+-] 0)(?![\w.])")  # a step that does nothing, such as `* 1`
 

@@ -118,10 +118,6 @@ def _between_numbers(
         yield tr("Yours is wrong only where the right value is {right}.", right=0)
     if wrong.sum() > 5 and (right[wrong] < 0).all() and (right > 0).any():
         yield tr("Yours is wrong only where the right value is negative.")
-    if wrong.sum() > 5 and (yours > right)[wrong].all():
-        yield tr("Wherever yours is wrong, it is too high.")
-    if wrong.sum() > 5 and (yours < right)[wrong].all():
-        yield tr("Wherever yours is wrong, it is too low.")
 
 
 def _within_arrays(pairs: Pairs, tolerance: float) -> Iterator[str]:

@@ -9,6 +9,8 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from helpers.homework.calling import call_on, definition_of, uses
 from helpers.homework.changes import SETTING, small_changes, variables_in
 from helpers.homework.drawings import panels_of
@@ -48,7 +50,8 @@ def repair(function: Callable[..., Any], key: AnswerKey) -> list[str]:
         return True
 
     end = time.monotonic() + SECONDS
-    with warnings.catch_warnings(action="ignore"):
+    # A change must not make an infinity: on one, NumPy's `lstsq` and `svd` hang past interrupting.
+    with warnings.catch_warnings(action="ignore"), np.errstate(divide="raise", over="raise"):
         if is_right(source):  # so the fault is not in this code, but in what the notebook holds
             return []
         for code in dict.fromkeys(small_changes(source, _settings_of(key))):

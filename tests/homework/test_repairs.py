@@ -85,6 +85,13 @@ def test_a_change_that_makes_a_loop_endless_is_given_up(monkeypatch):
     assert not change_in(text)
 
 
+def test_no_change_makes_an_infinity_on_which_a_solver_would_hang():
+    body = "solve(z / (z * 0 + 1))\n    return np.cos(z + cut)"
+    seen = run_cell("seen = []\nsolve = seen.append\n" + SHRINK.format(body))["seen"]
+    assert len(seen) > 100
+    assert not [each for each in seen if isinstance(each, np.ndarray) and np.isinf(each).any()]
+
+
 def test_a_variable_of_the_notebook_is_not_taken_for_a_dropped_one():
     body = "out = []\n    out.append(np.cos(z + cut))\n    return out[0]"
     assert run_cell("out = []\n" + SHRINK.format(body))["out"] == []
