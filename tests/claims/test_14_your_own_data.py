@@ -67,6 +67,8 @@ def test_text_categories_with_missing_values_from_a_european_file(run, tmp_path)
     (written,) = tmp_path.glob("model_*/predictions.csv")
     assert pd.read_csv(written)["prediction"].tolist() == ["yes", "yes", "no"]
     assert (tmp_path / "predictions.csv").read_text(encoding="utf-8") == "mine"
+    assert result["trees"](1)[0] is not result["trees"](4)[0]
+    assert result["linear"](1)[0] is not result["linear"](10)[0]
     assert result["saved_threshold"] == result["choice"].threshold
     assert list(result["train"].X) == ["plan", "age"]
     f1 = f1_score(result["test"].y, result["final"])
@@ -109,6 +111,7 @@ def test_the_verdict_uses_the_goals_measure_and_the_best_constant_rule(run, goal
     assert verdicts(result) == {"the average": "clearly better"}
 
 
+@pytest.mark.slow
 def test_regression_on_the_cars_is_the_same_in_any_units(run, capsys):
     cars = load_auto_mpg()
     settings = {"TARGET": "mpg", "TASK": "regression", "KINDS": {"origin": "category"}}
