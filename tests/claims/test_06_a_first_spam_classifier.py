@@ -83,3 +83,22 @@ def test_any_typed_words_can_be_drawn(typed):
     ax = plot_word_weights(weights, ax=figure.subplots())
     figure.draw_without_rendering()
     assert len(ax.patches) == len(typed)
+
+
+@pytest.mark.slow
+def test_more_mail_should_help_but_is_never_promised_to_reach_the_target(corpus):
+    X, y, clusters, _ = corpus
+    readings = []
+    for seed in range(3):
+        sizes, train, cv = lesson.learning_curve(
+            lesson.logistic(),
+            X,
+            y,
+            cv=lesson.random_folds(clusters, seed),
+            train_sizes=[175, 700, 2800],
+            shuffle=True,
+            random_state=seed,
+        )
+        readings.append(lesson.read_learning_curve(sizes, 1 - train, 1 - cv, target=0.01))
+    assert {reading.diagnosis for reading in readings} == {"high variance"}
+    assert not any(reading.reaches_target for reading in readings)
