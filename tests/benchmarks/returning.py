@@ -30,11 +30,9 @@ def write_class(graded: Path, out: Path, size: int, platform: str) -> None:
     students = [Student(f"name{n}", str(20230000 + n), platform) for n in range(size)]
     record.are_views_current, record.results = False, []
     for n, student in enumerate(students):
-        files = {"file": f"{student.id}.ipynb", "report_file": f"feedback/{n}.txt"}
+        copy = replace(one, file=f"{student.id}.ipynb", report_file=f"feedback/{n}.txt")
         upload = Upload(n + 1, ".ipynb")
-        record.results.append(
-            replace(one, student=student, upload=upload, answers=answers, **files)
-        )  # type: ignore[arg-type]
+        record.results.append(replace(copy, student=student, upload=upload, answers=answers))
     update_sheet(out, record)
     write_views(out, record)
     book = load_workbook(out / SHEET)
@@ -69,9 +67,8 @@ def main(size: int) -> None:
         seconds(scratch, "grade", "lab1", "ada.ipynb", "--out", "one", "--trust")
         for way, (platform, *options) in ways.items():
             write_class(scratch / "one", out := scratch / way, size, platform)
-            print(
-                f"{way}, {size} students: {seconds(out, 'return', '.', '--to', way, *options):.1f} s"
-            )
+            spent = seconds(out, "return", ".", "--to", way, *options)
+            print(f"{way}, {size} students: {spent:.1f} s")
         shutil.rmtree(out / "answers")
         print(f"with every page to make again: {seconds(out, 'return', '.', '--to', way):.1f} s")
 

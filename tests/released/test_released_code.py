@@ -18,7 +18,7 @@ NOTEBOOKS, MANUAL = (
     for name in ("notebooks", "manual")
 )
 # The changelog's upgrade steps, as a student would take them.
-UPGRADES = {"lab4_choosing_a_threshold": [(", *ECONOMY]", "]")]}
+UPGRADES = {"lab4_choosing_a_threshold": [(", *ECONOMY", "")]}
 # What the manual's shorter examples leave to the reader.
 GIVEN = """
 import numpy as np, pandas as pd
