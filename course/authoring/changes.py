@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from course.assignments import short_name
 from course.authoring.translation.sources import NOTEBOOKS, original_of
 from course.files import fingerprint, write_whole
 from helpers.language import translations_folder
@@ -51,7 +52,7 @@ def _code(notebook: Any) -> list[Any]:
 def _inputs(path: Path, notebook: Any) -> str:
     """Fingerprint the code with its outputs, and the helpers, data, exercises and messages used."""
     code = "\n".join(cell.source for cell in _code(notebook))
-    short = path.stem.partition("_")[0]
+    short = short_name(path)
     own = f"lesson{short}" if short.isdecimal() else short
     files = [*NOTEBOOKS.glob(f"exercises/{own}.py"), *NOTEBOOKS.glob("exercises/_*.py")]
     waiting = [code, *(file.read_text("utf-8") for file in files)]

@@ -25,7 +25,7 @@ def run(arguments: argparse.Namespace) -> int:
     from course.authoring.translation.progress import update_translations
     from course.authoring.translation.sources import NOTEBOOKS, english_notebooks, need_a_clone
 
-    paths, failed = arguments.notebooks, set()
+    paths, failed, to_mend = arguments.notebooks, set(), 0
     if not paths:
         need_a_clone()
         # First, because a translated notebook is made from the .po files as this leaves them.
@@ -40,12 +40,13 @@ def run(arguments: argparse.Namespace) -> int:
             is_forced = arguments.all or bool(arguments.notebooks)
             for stored, faults in refresh_notebook(path, is_forced).items():
                 print(f"Refreshed {stored}", *faults, sep="\n  To mend: ", flush=True)
+                to_mend += len(faults)
         except CourseError as error:
             print(f"{path} was left as it was. {error}", file=sys.stderr)
             failed.add(path.name)
     if not arguments.notebooks:
         for file, tasks in untranslated.items():
             print(f"To translate, in {file}", *tasks, sep="\n  ")
-        if not failed:
-            print("Translate those, and run this again." if untranslated else "All is rebuilt.")
+        left = to_mend + len(failed) + sum(map(len, untranslated.values()))
+        print(f"{left} to do. Then run this again." if left else "All is rebuilt.")
     return 1 if failed else 0

@@ -10,9 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from openpyxl import Workbook, load_workbook
+from openpyxl.cell import MergedCell
 from openpyxl.writer.excel import ExcelWriter
 
 from course.errors import CourseError
+
+#: What is read from a formula that no spreadsheet has computed since the file was last written.
+NO_RESULT = "a formula with no stored result"
 
 
 def read_csv(path: Path) -> list[list[str]]:
@@ -49,28 +53,36 @@ def sheet_of(book: Any, name: str) -> Any:
     return book[name] if name in book else book.worksheets[0]
 
 
-def read_workbook(path: Path, name: str = "", formulas: bool = False) -> dict[int, list[str]]:
+def read_workbook(path: Path, name: str = "") -> dict[int, list[str]]:
     """Return the text in each row of a sheet that holds any, by the row's number."""
     try:
-        sheet = sheet_of(open_workbook(path, read_only=True, data_only=not formulas), name)
-        sheet.reset_dimensions()  # or one stray space makes a million rows as wide as the widest
-        rows = ((number, list(map(_text, row))) for number, row in enumerate(sheet.rows, start=1))
-        return {number: row for number, row in rows if any(row)}
+        books = (open_workbook(path, read_only=True, data_only=only) for only in (True, False))
+        results, typed = (sheet_of(book, name) for book in books)
+        for sheet in (results, typed):
+            sheet.reset_dimensions()  # or one stray space makes a million rows of the widest
+        rows = enumerate(zip(results.rows, typed.rows, strict=True), start=1)
+        texts = ((number, list(map(_text, *pair))) for number, pair in rows)
+        return {number: row for number, row in texts if any(row)}
     except Exception as error:  # a damaged workbook fails in the zip, the XML or openpyxl
         raise CourseError(f"{path} cannot be read as a workbook ({error}).") from None
 
 
-def _text(cell: Any) -> str:
+def _text(cell: Any, typed: Any) -> str:
     value = cell.value
+    if value is None:
+        # A formula whose result is an empty text has the type "str".
+        return NO_RESULT if typed.data_type == "f" and cell.data_type == "n" else ""
     if isinstance(value, int | float) and not isinstance(value, bool):
         # Typed as 100%, it is stored as 1.
         return f"{100 * value:g}%" if "%" in cell.number_format else f"{value:.15g}"
-    return "" if value is None else str(value).strip()
+    return str(value).strip()
 
 
 def put(sheet: Any, row: int, column: int, value: str | float | None) -> Any:
     """Set a cell and return it. Text stays text, also if it begins with =."""
-    cell = sheet.cell(row, column)
+    if isinstance(cell := sheet.cell(row, column), MergedCell):
+        sheet.unmerge_cells(str(next(r for r in sheet.merged_cells.ranges if cell.coordinate in r)))
+        cell = sheet.cell(row, column)
     cell.value = value
     if isinstance(value, str):
         cell.data_type, cell.number_format = "s", "@"

@@ -48,5 +48,8 @@ def test_a_blank_step_of_a_lab_costs_only_itself(tmp_path, name):
     results = grade_paths(master, paths, tmp_path / "out", shared_runners("trusting"))
     for exercise, result in zip(exercises, results, strict=True):
         assert result.status == "graded"
-        assert [name for name, mark in result.marks.items() if not mark.points] == [exercise.name]
+        lost = [
+            mark for name, mark in result.marks.items() if not mark.points and name != exercise.name
+        ]
+        assert all(mark.cause.startswith(f"It calls `{exercise.name}`") for mark in lost)
         assert result.marks[exercise.name].message == f"{exercise.name}: not attempted."

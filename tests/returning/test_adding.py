@@ -2,11 +2,14 @@
 
 import errno
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from openpyxl import load_workbook
 
 from course.teaching.results.folder import locked
+from course.teaching.results.record import read_record
 from support.grading import read_grades, write_files
 from support.rounds import SQUARES, give_back, grade, sheet_rows, totals, type_in, work
 
@@ -44,13 +47,10 @@ def test_a_mark_stays_with_its_answer_and_lateness_is_shown(out, capsys):
     assert (out / "answers" / "question_9.2.html").read_text("utf-8").count("<section>") == 3
 
 
-@pytest.mark.parametrize(
-    ("again", "told"),
-    [(FIRST, "was replaced, and stays so"), ({"ada_11_500_hw9.ipynb": work("No.")}, "is older")],
-)
-def test_an_earlier_download_does_not_undo_a_resubmission(out, capsys, again, told):
+@pytest.mark.parametrize("again", [FIRST, {"ada_11_500_hw9.ipynb": work("No.")}])
+def test_an_earlier_download_does_not_undo_a_resubmission(out, capsys, again):
     assert add(out, SECOND) == add(out, again) == 0
-    assert told in capsys.readouterr().out
+    assert "is older than what counts" in capsys.readouterr().out
     assert marks(out)[0] == ["11", 3, 3, None]
 
 
@@ -74,12 +74,13 @@ def test_a_sheet_that_was_open_meanwhile_is_brought_up_to_date_again(out, capsys
     assert totals(out) == {"bo": 6.5}
 
 
-def test_a_formula_survives_and_is_named_until_it_has_a_result(out, capsys):
-    type_in(out, {"12": {"9.1": "=1+1"}})
+@pytest.mark.parametrize("column", ["9.1", "comment"])
+def test_a_formula_survives_and_is_named_until_it_has_a_result(out, capsys, column):
+    type_in(out, {"12": {column: "=1+1"}})
     add(out, SECOND)
-    assert marks(out)[1][2] == "=1+1"
+    assert sheet_rows(out)[1][column] == "=1+1"
     give_back(out, "--to", "folder")
-    assert "9.1 is a formula with no stored result" in capsys.readouterr().out
+    assert f"{column} is a formula with no stored result" in capsys.readouterr().out
 
 
 def test_notes_in_a_report_are_set_aside(out):
@@ -96,9 +97,9 @@ def test_what_cannot_be_added_changes_nothing(out, capsys):
     assert grade(out.with_name("first"), out.with_name("typo"), "--add") == 1
     with locked(out):
         assert add(out, SECOND) == give_back(out, "--to", "folder") == 1
+    assert (out / "results.json").read_bytes() == before
     (out / "results.json").write_bytes(before.replace(b'"9.2"', b'"9.3"'))
     assert add(out, SECOND) == 1
-    (out / "results.json").write_bytes(before)
     causes = ["seed 2", "says whose it is", "with --add", "no results", "Another command"]
     errors = capsys.readouterr().err
     assert [cause for cause in [*causes, "another assignment"] if cause not in errors] == []
@@ -129,3 +130,68 @@ def test_results_inside_the_download_are_not_taken_for_work(tmp_path):
     folder = write_files(tmp_path, FIRST)
     assert grade(folder, folder / "out") == grade(folder, folder / "out", "--add") == 0
     assert len(read_grades(folder / "out")) == 2
+
+
+def test_merged_cells_are_no_obstacle(out):
+    book = load_workbook(out / "marks.xlsx")
+    book.active.merge_cells("F2:G2")
+    book.save(out / "marks.xlsx")
+    assert add(out, SECOND) == 0
+    assert "Mark 9.2 again" in sheet_rows(out)[0]["note"]
+
+
+def test_work_by_mail_and_a_return_to_earlier_work_are_the_instructors_word(out):
+    mail = {"from_ada.ipynb": work(second="Since.")}
+    assert add(out, mail) == add(out, mail, "--student", "11") == 0
+    assert marks(out)[0] == ["11", 3, 3, None]
+    assert [row["student"] for row in read_grades(out)] == ["ada", "ada", "bo"]
+    assert add(out, {"hw9.ipynb": FIRST["ada_11_501_hw9.ipynb"]}, "--student", "ada") == 0
+    assert marks(out)[0][:3] == ["11", 2, 3]
+
+
+BLACKBOARD = "HW 9_{}_attempt_2026-10-01-09-30-00_hw9.ipynb"
+STRANGERS = {
+    "sections": (
+        ["mon/a.ipynb", "mon/b.ipynb", "fri/c.ipynb", "fri/d.ipynb"],
+        ["mon/e.ipynb", "fri/f.ipynb"],
+        ["mon/g.ipynb", "fri/h.ipynb"],
+    ),
+    "sections of one": (["mon/ed.ipynb", "fri/fy.ipynb"], ["mon/gu.ipynb", "fri/hu.ipynb"]),
+    "numbers": (["homework_2023010101_wang.ipynb"], ["homework_2023010103_wang.ipynb"]),
+    "Blackboard": ([BLACKBOARD.format("a_li")], [BLACKBOARD.format("li")]),
+    "a class's number": (
+        ["计科_2301_2023010101_实验1.ipynb"],
+        ["计科_2301_2023010102_实验1.ipynb"],
+    ),
+}
+
+
+@pytest.mark.parametrize("downloads", STRANGERS.values(), ids=STRANGERS)
+def test_a_stranger_gets_a_row_or_a_refusal_and_replaces_nobody(tmp_path, downloads):
+    first, *later = ({name: work(name) for name in names} for names in downloads)
+    grade(write_files(tmp_path / "first", first), out := tmp_path / "out")
+    added = sum(len(files) for files in later if add(out, files) == 0)
+    assert len(sheet_rows(out)) == len(read_grades(out)) == len(first) + added
+
+
+def test_a_file_beside_an_unchanged_notebook_does_not_displace_it(tmp_path):
+    files = {"Ada_71_assignsubmission_file/hw9.ipynb": work()}
+    grade(write_files(tmp_path / "first", files), out := tmp_path / "out")
+    type_in(out, {"71": {"9.1": 3, "9.2": 1}})
+    add(out, files := files | {"Ada_71_assignsubmission_file/report.pdf": b"%PDF"})
+    assert marks(out) == [["71", 3, 3, 1]]
+    add(out, files | {"Ada_71_assignsubmission_file/draft.ipynb": work(double=SQUARES)})
+    assert marks(out)[0][1] is None and "handed in 2 notebooks" in sheet_rows(out)[0]["note"]
+
+
+def test_a_run_can_be_finished_without_the_file_that_stopped_it(tmp_path):
+    grade(folder := write_files(tmp_path / "class", FIRST), out := tmp_path / "out")
+    record = read_record(out)
+    record.results[1] = replace(record.results[1], is_finished=False, marks={})
+    record.save(out)
+    for path in (out / "marks.xlsx", folder / "bo_12_502_hw9.ipynb"):
+        path.unlink()
+    assert grade(folder, out) == 0
+    assert "gone from the download" in sheet_rows(out)[1]["note"]
+    assert add(out, FIRST) == 0
+    assert marks(out)[1][:2] == ["12", 3]

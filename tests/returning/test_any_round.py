@@ -32,12 +32,12 @@ class Killed(BaseException):
 
 
 @contextlib.contextmanager
-def killed_after(files):
-    """No file is finished after that many, as when a process dies or the disk is full."""
+def killed_after(files, out):
+    """No file of the results is finished after that many, as when a process dies or the disk is full."""
     left = iter(range(files))
 
     def replace(draft, target, usual=Path.replace):
-        if next(left, None) is None:
+        if target.is_relative_to(out) and next(left, None) is None:
             raise Killed
         return usual(draft, target)
 
@@ -75,7 +75,7 @@ class Round:
         path = self.folder / f"{len(self.downloads)}{'.zip' if write is write_zip else ''}"
         self.downloads.append(write(path, dict(self.files[name] for name in included)))
         self.cut_short = path
-        with killed_after(self.rng.choice([1, 2, 3, 5, 999, 999])):
+        with killed_after(self.rng.choice([1, 2, 3, 5, 999, 999]), self.out):
             self.finish()
 
     def finish(self):
@@ -113,7 +113,11 @@ class Round:
                 if name in blank:
                     assert text not in self.marked, "a typed mark was lost"
                     self.marked.add(text)
-                    type_in(self.out, {name: {question: int(points)}}, by="student")
+                    type_in(
+                        self.out,
+                        {name: {question: int(points), "comment": f"To {name}."}},
+                        by="student",
+                    )
         self.sheet_that_was_open = (self.out / "marks.xlsx").read_bytes()
 
     def save_the_old_sheet(self):
@@ -129,6 +133,11 @@ class Round:
         for row in table(self.out / "folder" / "grades.csv")[1:] if returned else []:
             feedback = (self.out / "folder" / on_disk(row[-1])).read_text("utf-8")
             assert [name for name in NAMES if re.search(rf"\b{name}\b", feedback)] == [row[0]]
+            assert f"To {row[0]}." in feedback
+        if returned and self.layout == LAYOUTS[0]:
+            assert give_back(self.out, "--to", "canvas", "--title", "9") == status
+            rows = table(self.out / "canvas" / "grades.csv")[2:]
+            assert {NAMES[int(row[1]) - 11]: float(row[3]) for row in rows} == returned
         assert (status == 0) == (returned.keys() == self.files.keys())
         return returned
 

@@ -85,7 +85,8 @@ def test_an_added_column_never_takes_the_grade(out, people, header, value):
         rows = with_column(worksheet(people, header), place, ["mine", *[value] * len(people)])
         shutil.rmtree(out / "moodle", ignore_errors=True)
         _, grades = upload(out, rows)
-        assert (grades is None and header != ENGLISH) or grades[-1] == "8.5"
+        is_among_the_landmarks = header != ENGLISH and place < 7
+        assert grades[-1] == "8.5" if grades else is_among_the_landmarks
 
 
 def test_a_row_with_another_name_or_a_locked_grade_is_left(out, capsys):
@@ -99,16 +100,20 @@ def test_a_row_with_another_name_or_a_locked_grade_is_left(out, capsys):
     assert "grades of 0 students" in printed
 
 
+def test_who_submitted_and_was_never_graded_is_named(out, capsys):
+    rows = worksheet()
+    rows[2][3] = "Submitted for grading"
+    assert upload(out, rows) == (1, ["2", "", "8.5"])
+    assert "Cy Ray: submitted, but has no work" in capsys.readouterr().out
+
+
 def test_each_member_of_a_group_gets_its_grade(tmp_path, capsys):
     out = marked(tmp_path, "Team 1", "Team 12")
     rows = with_column(
         worksheet(PEOPLE | {73: "Di Wu"}), 4, ["Group", "Team_1", "Team 12", "Team 21", "Team_1"]
     )
     assert upload(out, rows) == (0, ["8.5", "2", "", "8.5"])
-    assert folders(out) == ["Team 12_72", "Team 1_71"] or folders(out) == [
-        "Team 1_71",
-        "Team 12_72",
-    ]
+    assert sorted(folders(out)) == ["Team 12_72", "Team 1_71"]
     assert upload(out, worksheet()) == (1, ["", "", ""])
     rows[3][4] = "Team 1.2"
     assert upload(out, rows) == (1, ["8.5", "", "", "8.5"])

@@ -64,7 +64,7 @@ def test_a_class_goes_from_a_folder_to_the_platforms_sheet(tmp_path, capsys):
 def test_blackboard_gets_its_user_names_and_its_own_heading(tmp_path):
     heading = "HW 9 [Total Pts: 9 Score] |4711"
     rows = [["Last Name", "First Name", "Username", "Student ID", "HW 1 [x] |1", heading]]
-    rows += [["Li", "A", "a_li", "100", "7", ""], ["Li", "Bo", "li", "101", "8", ""]]
+    rows += [["Li", "A", "a_li", "100", "7", ""], ["Lee", "Bo", "li", "101", "8", ""]]
     names = (f"HW 9_{user}_attempt_2026-10-01-09-30-00_hw9.ipynb" for user in ("a_li", "li"))
     files = dict(zip(names, FILES.values(), strict=True))
     grade(write_files(tmp_path / "class", files), out := tmp_path / "out")
@@ -74,7 +74,7 @@ def test_blackboard_gets_its_user_names_and_its_own_heading(tmp_path):
     assert table(out / "folder" / "class_list.csv") == [
         ["Last Name", "First Name", "Username", heading],
         ["Li", "A", "a_li", "5"],
-        ["Li", "Bo", "li", "4"],
+        ["Lee", "Bo", "li", "4"],
     ]
 
 
@@ -95,7 +95,14 @@ def test_a_doubtful_number_gets_no_grade_until_it_is_typed(tmp_path, capsys):
 
 @pytest.mark.parametrize(
     "form",
-    [{}, {"separator": ";"}, {"separator": "\t"}, {"encoding": "utf-8-sig"}, {"rows": LIST[1:]}],
+    [
+        {},
+        {"separator": ";"},
+        {"separator": "\t"},
+        {"encoding": "utf-8-sig"},
+        {"rows": LIST[1:]},
+        {"rows": [["课程：机器学习", "班级：一班"], *LIST]},
+    ],
     ids=str,
 )
 @pytest.mark.parametrize(
@@ -103,7 +110,7 @@ def test_a_doubtful_number_gets_no_grade_until_it_is_typed(tmp_path, capsys):
     [
         ("2023010101.ipynb", "张三"),
         ("hw1_２０２３０１０１０１张三.ipynb", "张三"),
-        ("2023010102/2023010101.ipynb", "李四"),
+        ("2023010102/2023010101.ipynb", None),
         ("12023010101.ipynb", None),
         ("2023010101_2023010102.ipynb", None),
         ("实验1_2301.ipynb", None),
@@ -126,3 +133,22 @@ def test_a_number_is_found_whole_and_alone(tmp_path, form, file, name):
 def test_a_list_that_cannot_serve_is_refused(tmp_path, form, cause):
     with pytest.raises(CourseError, match=cause):
         read_roster(as_csv(tmp_path / "list.csv", **form), FILES)
+
+
+PATHS = {
+    "fall2026/hw1/02.ipynb": "Bo Li",
+    "fall2026/hw1/cy.ipynb": None,
+    "fall2026/01_LiBo.ipynb": None,
+    "fall2026/01_bo.ipynb": None,
+    "fall2026/01_ada.ipynb": "Ada Li",
+    "fall2026/2026_张三丰.ipynb": None,
+    "fall2026/03_张三丰.ipynb": None,
+    "fall2026/04_张三丰.ipynb": "张三丰",
+}
+
+
+def test_the_works_own_numbers_and_a_classmates_name_mislead_nobody(tmp_path):
+    people = {"02": "Bo Li", "01": "Ada Li", "03": "张三", "04": "张三丰", "2026": "Di Wu"}
+    rows = [["Course name", "Name", "No."], *(["ML", name, n] for n, name in people.items())]
+    roster = read_roster(as_csv(tmp_path / "list.csv", rows), PATHS)
+    assert {path: (found := roster.find([path])) and found.name for path in PATHS} == PATHS

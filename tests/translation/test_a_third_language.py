@@ -33,7 +33,7 @@ WORDS = {
     r"points?\)": "pux)",
     "## Hand in": "## Givo",
     "YOUR ANSWER HERE": "ANSA HIR",
-    "right on all": "rekto on all",
+    r"^\{name\}: right on all": "{name}: rekto on all",
     "Your grade": "Yur grado",
     "is large": "es granda",
 }

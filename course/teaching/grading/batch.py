@@ -67,7 +67,6 @@ class Grader:
         self, record: Record, waiting: dict[int, Submission], out: Path, workers: int
     ) -> None:
         """Save `record` in `out` first, then as the results at the `waiting` places come in."""
-        record.are_views_current &= not waiting
         record.save(out)
         stop, next_saving = threading.Event(), 0.0
         busy = {place: threading.Lock() for place in waiting}

@@ -15,6 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("submissions", metavar="SUBMISSIONS", type=Path, help="a folder, a zip or one notebook")
     add("--out", metavar="DIR", type=Path, required=True, help="a new folder for the results")
     add("--add", action="store_true", help="add late work to the results that are in DIR")
+    add("--student", metavar="ID", help="with --add: whose work this is, by id or name")
     add("--roster", metavar="FILE", type=Path, help="a class list, as .csv or .xlsx")
     add("--trust", action="store_true", help="run student code with no isolation")
     add("--exercises", metavar="FILE", type=Path, help="a Python file of private exercises")

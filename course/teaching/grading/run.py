@@ -38,6 +38,8 @@ def grade_download(arguments: Namespace) -> None:
     assignment = _assignment(master, arguments.exercises)
     if arguments.add and not has_results(out):
         raise CourseError(f"--add: {out} has no results to add to.")
+    if arguments.student and not arguments.add:
+        raise CourseError("--student goes with --add.")
     if is_in_use(out) and not arguments.add and not (out / RECORD).is_file():
         raise _in_use(out)
     with contextlib.ExitStack() as stack:
@@ -48,11 +50,12 @@ def grade_download(arguments: Namespace) -> None:
         out.mkdir(parents=True, exist_ok=True)  # only what exists can be hidden from the sandbox
         stack.enter_context(locked(out))
         record = _record(arguments, paper_of(assignment, read_master(master)), submissions)
-        known = len(record.results)
-        intake = add_download(record, submissions, assignment.notebook)
-        is_unfinished = intake.waiting or not record.are_views_current
-        if known and not arguments.add and (len(record.results) > known or not is_unfinished):
-            raise _in_use(out)
+        known, was_finished = len(record.results), record.is_finished
+        intake = add_download(record, submissions, assignment.notebook, arguments.student)
+        if known and not arguments.add and (was_finished or len(record.results) > known):
+            raise _in_use(out)  # without --add, a run can only be finished
+        if known:  # at once: from here on, the earlier results are not the whole class
+            record.save(out)
 
         private = [arguments.submissions, out, master, exercise_file(master)]
         private += filter(None, [arguments.exercises, arguments.roster])
@@ -74,7 +77,7 @@ def grade_download(arguments: Namespace) -> None:
         except CourseError as error:
             raise CourseError(f"{error} Mend that, and the same command will finish.") from error
         _list(intake.news)
-        _summarise(record, known)
+        _summarise(record, len(intake.waiting) if known else None)
         _write_reports(out, record)
         if any(result.is_graded for result in record.results):
             print(f"Grades: {out / GRADES}\nThe class at a glance: {out / CLASS_PAGE}")
@@ -107,13 +110,14 @@ def _record(arguments: Namespace, paper: Paper, submissions: list[Submission]) -
             f"{out} has the results of another assignment. It set {record.paper.outline}, "
             f"and this one sets {paper.outline}."
         )
-    if not record.options:  # new, or migrated
+    if "seed" not in record.options:  # new, or migrated
         record.paper = paper
     for name, default in _DEFAULTS.items():
         given = getattr(arguments, name)
-        if record.options.setdefault(name, given or default) != given and given is not None:
+        stored = record.options.setdefault(name, given or default)
+        if given not in (None, stored):
             raise CourseError(
-                f"{out} was graded with {name.replace('_', ' ')} {record.options[name]}, and all "
+                f"{out} was graded with {name.replace('_', ' ')} {stored}, and all "
                 "in it is graded alike. Leave that option out."
             )
     if arguments.roster:
@@ -128,14 +132,14 @@ def _write_reports(out: Path, record: Record) -> None:
         print(printable(news))
 
 
-def _summarise(record: Record, known: int) -> None:
+def _summarise(record: Record, waiting: int | None) -> None:
     works = works_of(record)
     results = [result for result, is_replaced in as_they_stand(works) if not is_replaced]
     flagged = [result for result in results if result.status != "graded"]
     _list(f"{result.file!r}: {result.status}" for result in flagged)
     _list(f"{work.student}: {timing}" for work in works if (timing := work.timing(record)))
-    if known:
-        print(f"New files: {len(record.results) - known}. The rest were in the results already.")
+    if waiting is not None:
+        print(f"Files graded now: {waiting}. Any others were in the results already.")
     graded = sum(result.is_graded for result in results)
     print(f"Graded {graded} of {len(results)} files, with {len(flagged)} to look at.")
     if unanswered := sum(len(result.unanswered) for result in results):

@@ -9,7 +9,7 @@ Parts = tuple[str, ...]
 _EXTENSION = re.compile(r"(\.ipynb)?(\.(ipynb|zip|json|txt|py|pdf|html|docx))?$", re.IGNORECASE)
 # Words that name the work, or a version of it, and not its author.
 _FILLER = (
-    r"(hw|homework|assignment|labs?)[ _-]?\d*|my-course|notebooks?|submissions?|solutions?"
+    r"(hw|homework|assignment|labs?)[ _-]?\d{0,2}|my-course|notebooks?|submissions?|solutions?"
     r"|untitled\d*|copy of|copy\d*|checkpoint|draft|final|old|v\d|\(\d+\)"
 )
 
@@ -21,8 +21,7 @@ class Download:
         self.paths, self.notebooks = paths, list(filter(is_notebook, paths))
         self.notebooks_below = Counter(p[:end] for p in self.notebooks for end in range(len(p) + 1))
         self.notebooks_in = Counter(path[:-1] for path in self.notebooks)
-        words = f"{re.escape(template)}|{_FILLER}"
-        self._filler = re.compile(rf"(?<![^\W_])({words})(?![^\W_])|(?<=\w)\(\d+\)", re.IGNORECASE)
+        self._filler = filler(template)
         #: How many folders wrap all of it, such as the one that a Mac adds when zipping.
         self.wrappers = 0
         for folders in zip(*(path[:-1] for path in paths), strict=False):
@@ -33,6 +32,12 @@ class Download:
     def own_words(self, part: str) -> str:
         """Return a file's or a folder's name without what names the work."""
         return self._filler.sub("", stem(part)).strip(" _-")
+
+
+def filler(*titles: str) -> re.Pattern[str]:
+    """Return a regex for the usual words that name the work, and for `titles`."""
+    words = "|".join([*map(re.escape, titles), _FILLER])
+    return re.compile(rf"(?<![^\W_])({words})(?![^\W_])|(?<=\w)\(\d+\)", re.IGNORECASE)
 
 
 def stem(part: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,10 +10,12 @@ from pathlib import Path
 
 from course.errors import CourseError
 from course.markers import any_word_for
+from course.teaching.names.paths import filler
 from course.teaching.tables import read_csv, read_workbook
 
 _NAME_HEADING = re.compile(rf"(?!.*user).*{any_word_for('name')}", re.IGNORECASE)
 _PIECE = re.compile(r"\d+|[a-z]+|.")
+_WORDS_FOR_WORK = filler()  # the 1 in hw1 is nobody's number
 _MOST_PIECES = 9  # in a number or a name, such as the three in a_li
 
 
@@ -37,6 +39,7 @@ class Roster:
     number_column: int
     name_columns: list[int]
     suffix: str
+    in_every_path: Sequence[str] = ()  # such as the year in a folder's name, which is nobody's
 
     @cached_property
     def members(self) -> list[Member]:
@@ -45,32 +48,39 @@ class Roster:
         numbers = (row[self.number_column] for row in self.rows)
         return [Member(name or number, number) for name, number in zip(names, numbers, strict=True)]
 
-    def has_number(self, text: str) -> bool:
-        """Tell whether `text` is somebody's number."""
-        return _plain(text) in self._by_number
+    def numbered(self, number: str) -> Member | None:
+        """Return the student who has that number."""
+        return self._by_number.get(_plain(number))
 
     def find(self, files: Sequence[str], number: str = "") -> Member | None:
-        """Return whose `files` these are: by the `number`, or else by the outermost in the paths.
+        """Return whose `files` these are, by the `number` or else by the one in their paths.
 
-        Nobody's, if that is in doubt: beside a second number, or with only another student's name.
+        Nobody's, if they hold two numbers, or more of another student's name than of this one's.
         """
-        found = {_plain(number)} & self._by_number.keys()
-        for part in (part for file in files for part in file.split("/")):
-            found = found or _mentions(part) & self._by_number.keys()
+        mentioned = _mentions("/".join(files)) - set(self.in_every_path)
+        found = {_plain(number)} & self._by_number.keys() or mentioned & self._by_number.keys()
         found = {each for each in found if not any(each in other for other in found - {each})}
         if len(found) != 1:
             return None
-        member, mentioned = self._by_number[found.pop()], _mentions("/".join(files))
-        others = (words and words <= mentioned for words in self._words.values())
-        return member if self._words[member] <= mentioned or not any(others) else None
+        letters: Counter[Member] = Counter()
+        for word in mentioned & self._by_word.keys():
+            letters.update(dict.fromkeys(self._by_word[word], len(word)))
+        member = self._by_number[found.pop()]
+        return member if letters[member] == max(letters.values(), default=0) else None
 
     @cached_property
     def _by_number(self) -> dict[str, Member]:
         return {_plain(member.number): member for member in self.members}
 
     @cached_property
-    def _words(self) -> dict[Member, set[str]]:
-        return {each: set(re.findall(r"[^\W_]+", _plain(each.name))) for each in self.members}
+    def _by_word(self) -> dict[str, list[Member]]:
+        """Each word of a name, and its words run together either way round."""
+        members: dict[str, list[Member]] = defaultdict(list)
+        for member in self.members:
+            words = re.findall(r"[^\W\d_]+", _plain(member.name))
+            for word in {*words, "".join(words), "".join(reversed(words))}:
+                members[word] += [member] if len(word) > 1 else []
+        return members
 
 
 def read_roster(path: Path, files: Iterable[str]) -> Roster:
@@ -79,7 +89,9 @@ def read_roster(path: Path, files: Iterable[str]) -> Roster:
     rows = list(read_workbook(path).values()) if suffix == ".xlsx" else read_csv(path)
     header, rows = _header_and_rows(rows)
     names = [column for column, heading in enumerate(header) if _NAME_HEADING.match(heading)]
-    mentioned = set().union(*map(_mentions, files))
+    names = [c for c in names if len({row[c] for row in rows}) > 1] or names  # not the course's
+    in_each = list(map(_mentions, files))
+    mentioned = set().union(*in_each)
     counting = [str(number) for number in range(1, len(rows) + 1)]
 
     def evidence(column: int) -> tuple[int, bool]:
@@ -101,17 +113,29 @@ def read_roster(path: Path, files: Iterable[str]) -> Roster:
         if count > 1:
             raise CourseError(f"--roster: {path} has the number {number} in {count} rows.")
     texts = [c for c, cell in enumerate(rows[0]) if c != column and re.fullmatch(r"\D+", cell)]
-    return Roster(header, rows, column, names or texts[:1], suffix)
+    everywhere = mentioned.intersection(*in_each)
+    is_one_student = not {_plain(row[column]) for row in rows} & (mentioned - everywhere)
+    ignored = [] if is_one_student else sorted(everywhere)
+    return Roster(header, rows, column, names or texts[:1], suffix, ignored)
 
 
 def _header_and_rows(rows: list[list[str]]) -> tuple[list[str], list[list[str]]]:
-    """Pass over a title, which fills one cell. A first row that holds a number is a student."""
+    """Pass over any title. With no heading for names, a first row with a number is a student."""
     width = max(map(len, rows), default=0)
     rows = [[cell.strip() for cell in row] + [""] * (width - len(row)) for row in rows]
-    rows = rows[next((n for n, row in enumerate(rows) if sum(map(bool, row)) > 1), 0) :]
-    if not rows or any(re.fullmatch(r"[a-zA-Z]?\d{3,}", cell) for cell in rows[0]):
-        return [""] * width, rows
-    return rows[0], rows[1:]
+    tops = [
+        (sum(map(bool, row)), -n)
+        for n, row in enumerate(rows[:10])
+        if any(map(_NAME_HEADING.match, row))
+    ]
+    top = (
+        -max(tops)[1]
+        if tops
+        else next((n for n, row in enumerate(rows) if sum(map(bool, row)) > 1), 0)
+    )
+    if not rows or any(re.fullmatch(r"[a-zA-Z]?\d{3,}", cell) for cell in rows[top]):
+        return [""] * width, rows[top:]
+    return rows[top], rows[top + 1 :]
 
 
 def _plain(text: str) -> str:
@@ -122,6 +146,6 @@ def _plain(text: str) -> str:
 
 def _mentions(text: str) -> set[str]:
     """Return every short stretch of `text` that does not cut a number or a Latin word in two."""
-    pieces = _PIECE.findall(_plain(text))
+    pieces = _PIECE.findall(_WORDS_FOR_WORK.sub("/", _plain(text)))
     starts, lengths = range(len(pieces)), range(1, _MOST_PIECES + 1)
     return {_plain("".join(pieces[start : start + n])) for start in starts for n in lengths} - {""}

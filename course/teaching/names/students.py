@@ -46,13 +46,10 @@ def identify_students(
 ) -> list[tuple[Student, Upload]]:
     """Return who sent each file of the last download. The others show the class's layout."""
     download, names = downloads[-1], {student.name for student in known if not student.id}
-    canvas = canvas_names(downloads, lambda text: bool(roster and roster.has_number(text)))
+    canvas = canvas_names(downloads, lambda text: bool(roster and roster.numbered(text)))
     by_path = dict(zip(dict.fromkeys(download.paths), canvas, strict=True))
-    # Blackboard's title and user name may both hold underscores, but the class shares the title.
-    parts = (part for each in downloads for path in each.paths for part in path)
-    attempts = [found["who"] for found in map(_BLACKBOARD.match, parts) if found]
-    title_length = os.path.commonprefix(attempts).rfind("_") + 1  # noqa: RUF071
-
+    title_length = _title_length(downloads)
+    sections = {name.rpartition("/")[0] for name in names}
     # What classmates called the file in their own folders is nobody's name.
     usual = {
         each.own_words(path[-1])
@@ -72,9 +69,18 @@ def identify_students(
             return _from_canvas(name)
         if roster and (member := roster.find(["/".join(path)])):
             return Student(member.name, member.number, ROSTER), Upload()
-        return Student(_guess(path, download, names, usual)), Upload()
+        return Student(_guess(path, download, names, usual, sections)), Upload()
 
     return [identify(path) for path in download.paths]
+
+
+def _title_length(downloads: Sequence[Download]) -> int:
+    """Blackboard's title and user name may both hold underscores, but a class shares the title."""
+    parts = (part for each in downloads for path in each.paths for part in path)
+    senders = {found["who"] for found in map(_BLACKBOARD.match, parts) if found}
+    shared = os.path.commonprefix(list(senders))  # noqa: RUF071
+    # Of a lone name too much is kept, rather than a part that may be another student's.
+    return (shared.rfind("_") if len(senders) > 1 else shared.find("_")) + 1
 
 
 def _from_canvas(name: CanvasName) -> tuple[Student, Upload]:
@@ -82,14 +88,17 @@ def _from_canvas(name: CanvasName) -> tuple[Student, Upload]:
     return Student(name.name or name.id, name.id, CANVAS), upload
 
 
-def _guess(path: Parts, download: Download, known: set[str], usual: set[str]) -> str:
+def _guess(
+    path: Parts, download: Download, known: set[str], usual: set[str], sections: set[str]
+) -> str:
     *folders, file = map(download.own_words, path)
     # A folder with one notebook is a student's. One with several may be a whole section.
     is_alone = download.notebooks_in[path[:-1]] <= 1
 
     def inside(wrappers: int) -> str:
         names = list(filter(None, folders[wrappers:]))
-        return "/".join(names if names and is_alone else filter(None, [*names, file]))
+        is_own = names and is_alone and "/".join(names) not in sections
+        return "/".join(names if is_own else filter(None, [*names, file]))
 
     nearest = list(filter(None, folders))[-1:]
     name = inside(download.wrappers) or "".join(nearest)

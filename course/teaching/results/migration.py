@@ -13,7 +13,7 @@ from course.teaching.names.paths import Download
 from course.teaching.names.students import Student, identify_students
 from course.teaching.results.feedback import TITLE, FileNames, report
 from course.teaching.results.record import Answer, Mark, Paper, Record, Result, Task
-from course.teaching.results.sheet import FUNCTIONS, SHEET, has_sheet, read_sheet
+from course.teaching.results.sheet import FUNCTIONS, SHEET, Row, has_sheet, read_sheet
 from course.teaching.results.views import AFTER_EXERCISES, BEFORE_EXERCISES, GRADES
 from course.teaching.tables import read_csv
 from course.teaching.text import printable, spreadsheet_text
@@ -25,8 +25,6 @@ _PAGE_TITLE = re.compile(rf"<h1>Question ({_QUESTION_ID}) \((\d+) points?\)</h1>
 _STUDENTS_PART = re.compile(r"(?:<section>)?<h2>[^<]*<small>([^<]*)</small></h2>")
 _NO_ANSWER = re.compile(r"<p><mark>No answer was found[^<]*</mark></p>|<p>\(no answer found\)</p>")
 _VERDICT = re.compile(r"^\[[\d.]+/(\d+)\] ((\w+).*?)(?=\n\n|\Z)", re.MULTILINE | re.DOTALL)
-
-Row = dict[str, str]
 
 
 def is_older_folder(folder: Path) -> bool:
@@ -87,6 +85,9 @@ def migrate(folder: Path) -> Record:
         record.results.append(
             replace(result, report=text or report(result, paper), report_file=name)
         )
+    marks = (each for result in record.results for each in result.marks.items())
+    if any(0 < mark.points < paper.exercises[name].points for name, mark in marks):
+        record.options["partial_credit"] = True
     return record
 
 

@@ -127,6 +127,11 @@ class Record:
     views: dict[str, str] = field(default_factory=dict)
     are_views_current: bool = False
 
+    @property
+    def is_finished(self) -> bool:
+        """Whether the last run came to its end."""
+        return self.are_views_current and all(result.is_finished for result in self.results)
+
     def save(self, folder: Path) -> None:
         """Write all of the record, or leave the last one whole."""
         document = {"format": RECORD_FORMAT, **asdict(self)}

@@ -55,22 +55,18 @@ def has_sheet(folder: Path) -> bool:
 
 
 def read_sheet(folder: Path, marks: list[str]) -> Sheet:
-    """Read the workbook. A formula gives its last result, or itself if it has none."""
+    """Read the workbook, which must have the columns `marks`."""
     path = folder / SHEET
-    results, typed = read_workbook(path, TAB), read_workbook(path, TAB, formulas=True)
-    top, header = next(((n, row) for n, row in results.items() if "student" in row), (1, []))
+    lines = read_workbook(path, TAB)
+    top, header = next(((n, line) for n, line in lines.items() if "student" in line), (1, []))
     for name in ("student", "id", *marks, "comment", "file"):
         if header.count(name) != 1:
             raise CourseError(f"{path} must have one column headed {name}.")
-    columns = {name: number for number, name in enumerate(header, start=1)}
-
-    def text(row: int, name: str) -> str:
-        place = slice(columns[name] - 1, columns[name])
-        result = "".join(results.get(row, [])[place])
-        return result or ("".join(typed[row][place]) if name in marks else "")
-
-    rows = {n: {name: text(n, name) for name in columns} for n in typed if n > top}
-    return Sheet(columns, rows, top)
+    blank = dict.fromkeys(header, "")
+    rows = {
+        n: blank | dict(zip(header, line, strict=False)) for n, line in lines.items() if n > top
+    }
+    return Sheet({name: number for number, name in enumerate(header, start=1)}, rows, top)
 
 
 def is_row_of(row: Row, work: Work) -> bool:

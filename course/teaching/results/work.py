@@ -79,13 +79,18 @@ class Work:
         last = self.notebooks[-1]
         verb = "Handed in again, and added" if self.earlier else "Added"
         sentences = ["Late."] if last.upload.is_late else []
-        sentences += [f"{verb} on {record.downloads[last.download]}."] if last.download else []
+        # A migrated result has no fingerprint, so its file is graded again when it is added again.
+        if last.download and not any(r.file == last.file and not r.content for r in self.results):
+            sentences.append(f"{verb} on {record.downloads[last.download]}.")
         return " ".join(sentences)
 
     def member_of(self, roster: Roster, typed_id: str = "") -> Member | None:
         """Return the student's row of a class list."""
-        number = self.student.id if self.student.platform in (ROSTER, BLACKBOARD) else typed_id
-        return roster.find([result.file for result in self.results], number)
+        if self.student.platform in (ROSTER, BLACKBOARD) and (
+            own := roster.numbered(self.student.id)
+        ):
+            return own
+        return roster.find([result.file for result in self.results], typed_id)
 
 
 def works_of(record: Record) -> list[Work]:

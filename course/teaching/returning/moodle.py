@@ -4,6 +4,7 @@ Its columns are the participant, the name, any others, the status, a group and a
 assignment has them, the grade, its maximum, a stage if it has them, and whether it can be changed.
 """
 
+import contextlib
 import re
 import unicodedata
 from collections import Counter, defaultdict
@@ -58,6 +59,18 @@ class Worksheet:
         if not self._is_participant(student):
             raise Unsettled(f"in the worksheet, that id is {self.by_id[student.id][1]}'s")
         return [self.by_id[student.id]]
+
+    def without_work(self, students: list[Student]) -> list[list[str]]:
+        """Return the rows that are none of those students'."""
+        theirs = set()
+        for student in students:
+            with contextlib.suppress(Unsettled):
+                theirs |= {row[0] for row in self.rows_of(student)}
+        return [row for row in self.rows if row[0] not in theirs]
+
+    def statuses(self, row: list[str]) -> list[str]:
+        """Return the cells of which one is the status."""
+        return row[max(1, self.grade - 3) : self.grade]
 
     def is_locked(self, row: list[str]) -> bool:
         """Tell whether the row says that its grade cannot be changed."""
@@ -125,12 +138,17 @@ def for_moodle(tally: Tally, possible: int, path: Path) -> Parcel:
             is_comma = "," in row[worksheet.maximum]
             row[worksheet.grade] = grade.total.replace(".", ",") if is_comma else grade.total
             parcel.returned += 1
-            statuses = row[max(2, worksheet.grade - 3) : worksheet.grade]
-            parcel.advice += [f"{student}: {text}" for text in statuses if text.endswith(" late")]
+            late = (text for text in worksheet.statuses(row) if text.endswith(" late"))
+            parcel.advice += [f"{student}: {text}" for text in late]
         name = re.sub(r"[\W_]+", " ", student.name).strip() or "student"
         feedback[f"{name}_{student.id}_assignsubmission_file/feedback.txt"] = (
             grade.feedback.encode()
         )
+    for row in worksheet.without_work([student for student, _ in tally.everybody]):
+        statuses = worksheet.statuses(row)
+        is_missed = not row[worksheet.grade] and any(s.startswith("Submitted") for s in statuses)
+        told = f"{row[0]}, {row[1]}: {'submitted, but ' * is_missed}has no work in these results"
+        (parcel.problems if is_missed else parcel.advice).append(told)
     table = csv_bytes([worksheet.header, *worksheet.rows], for_excel=False)
     parcel.files = {"grades.csv": table, "feedback.zip": zip_bytes(feedback)}
     return parcel

@@ -29,7 +29,10 @@ class Parcel:
                     f"{student}: this is a {student.platform} id. Enter {grade.total} by hand"
                 )
             elif count[student.id] > 1:
-                self.problems.append(f"{student}: another row has the same id")
+                self.problems.append(
+                    f"{student}: another row has the same id. If both are theirs, "
+                    "add the later file again with --student"
+                )
             else:
                 known.append(grade)
         return known

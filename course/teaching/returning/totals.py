@@ -8,6 +8,7 @@ from course.teaching.names.students import Student
 from course.teaching.results.record import Record
 from course.teaching.results.sheet import FUNCTIONS, SHEET, Row, Sheet, is_row_of, maxima
 from course.teaching.results.work import Work, works_of
+from course.teaching.tables import NO_RESULT
 from course.teaching.text import printable
 from helpers.language import speaking, tr
 
@@ -57,7 +58,10 @@ def add_up(record: Record, sheet: Sheet) -> Tally:
                 numbers.pop(version.key, None)
     for row in (sheet.rows[number] for strays in numbers.values() for number in strays):
         if row["student"]:
-            tally.problems.append(f"{row['student']}: this row's file is not one that counts")
+            tally.problems.append(
+                f"{row['student']}: this row's file is not one that counts. "
+                "Put it back, or delete the row"
+            )
     return tally
 
 
@@ -67,9 +71,13 @@ def _grade(student: Student, work: Work, rows: list[Row], most: dict[str, int]) 
     if len(rows) != 1:
         raise Unsettled(f"{SHEET} has {len(rows)} rows for {work.key}, and needs one")
     (row,) = rows
+    for name in ("student", "id", *most, "comment"):
+        if row[name] == NO_RESULT:
+            raise Unsettled(f"{name} is {NO_RESULT}. Open the sheet, and save it")
     if not is_row_of(row, work):
         raise Unsettled(
-            f"the row for {work.key} now says {row['student']}, id {row['id']}. "
+            f"the row for {work.key} now says {row['student']}, id {row['id'] or 'blank'}, "
+            f"and not {work.student.name}, id {work.student.id or 'blank'}. "
             "Were only some of the columns sorted?"
         )
     marks, faults = {}, []
@@ -89,8 +97,6 @@ def _grade(student: Student, work: Work, rows: list[Row], most: dict[str, int]) 
 def _mark(typed: str, most: int) -> float:
     if not (text := unicodedata.normalize("NFKC", typed).replace("。", ".")):
         raise Unsettled("is blank")
-    if text.startswith("="):
-        raise Unsettled("is a formula with no stored result. Open the sheet, and save it")
     if text.endswith("%"):
         raise Unsettled(f"is {text}, and must be points. Give the cell the format General")
     if not re.fullmatch(r"-?(\d+|\d*\.\d+|\d+,\d\d?)", text):
