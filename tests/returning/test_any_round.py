@@ -33,7 +33,7 @@ class Killed(BaseException):
 
 @contextlib.contextmanager
 def killed_after(files, out):
-    """No file of the results is finished after that many, as when a process dies or the disk is full."""
+    """No file in `out` is finished after that many, as when a process dies or the disk is full."""
     left = iter(range(files))
 
     def replace(draft, target, usual=Path.replace):
