@@ -5,6 +5,7 @@ import pytest
 from sklearn.metrics import pairwise_distances, r2_score
 from sklearn.model_selection import GroupKFold, cross_val_predict
 
+from helpers.comparison import interval_name
 from support.homework import EXERCISES
 from support.masters import run_master
 
@@ -54,11 +55,18 @@ def test_the_chosen_model_is_near_the_target_and_the_labs_test_recipes_are_easy(
     others = np.array([errors(model, X, y, [fold])[1] for X, y, folds in samples for fold in folds])
     assert others.mean() == pytest.approx(lab["TARGET"], rel=0.15)
     assert 0.15 < np.mean(others > lab["TARGET"]) < 0.85
-    J_test = np.mean((model.fit(lab["X"], lab["y"]).predict(test[:, :-1]) - test[:, -1]) ** 2)
-    assert J_test < np.quantile(others, 0.15)
+    losses = (model.fit(lab["X"], lab["y"]).predict(test[:, :-1]) - test[:, -1]) ** 2
+    assert losses.mean() < np.quantile(others, 0.15)
+    assert interval_name(losses, groups=lab["test"].index) == "95% interval"
 
 
 def test_the_chosen_model_tells_recipes_apart_and_not_only_ages(lab):
     X, y, folds = all_rows(lab, seed=0)
     predicted, usual_age = cross_val_predict(log_age_model(2, 1), X, y, cv=folds), X[:, -1] == 28
     assert r2_score(y[usual_age], predicted[usual_age]) > 0.7
+
+
+@pytest.mark.slow
+def test_the_mean_of_the_other_splits_lies_above_the_labs_interval():
+    lab = run_master("lab2_bias_or_variance")
+    assert lab["result"].high < lab["others"].mean()

@@ -1,7 +1,9 @@
 """Labs 5 and 6 find the same on other weeks, and their last cells work once a decision is made."""
 
 import numpy as np
+import pandas as pd
 import pytest
+from sklearn.metrics import r2_score
 
 from support.masters import run_master
 
@@ -26,15 +28,15 @@ def test_only_lasso_shortens_the_formula_and_neither_penalty_gains_much(shift, c
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("shift", [2, 3])
-def test_group_lasso_takes_the_month_late_and_refitting_takes_much_of_its_lead(shift, capsys):
+@pytest.mark.parametrize(("shift", "gap_left"), [(2, 0), (3, 0.5)])
+def test_group_lasso_takes_the_month_late_and_refitting_narrows_its_lead(shift, gap_left, capsys):
     lab = on_other_weeks("lab6_groups", shift, ["temp", "yr"])
     assert set(lab["entry"].index[:2]) == {"yr", "temp"}
     assert "mnth" not in lab["entry"].index[:5]
     best = lab["short"].groupby("method")[["J_cv", "refitted"]].min()
     lassos_excess = best.loc["Lasso"] - best.loc["Group Lasso"]
     assert lassos_excess["J_cv"] > 0.2
-    assert lassos_excess["refitted"] < 0.6 * lassos_excess["J_cv"]
+    assert lassos_excess["refitted"] / lassos_excess["J_cv"] == pytest.approx(gap_left, abs=0.1)
     assert "J_test" in capsys.readouterr().out
 
 
@@ -53,3 +55,8 @@ def test_on_the_test_weeks_no_formula_is_much_better_than_the_months_mean():
     rows = [lab[name] for name in ("X_train", "y_train", "X_test", "y_test")]
     best = min(min(lab["held_out_errors"](models, *rows)) for models in lab["models"].values())
     assert 0.8 < best / np.mean((lab["by_month"] - lab["y_test"]) ** 2) < 1
+
+    days = pd.DataFrame({"true": lab["y_test"], "predicted": lab["final"].predict(lab["X_test"])})
+    between_months = days.groupby(lab["month"][lab["turn"] == 4]).transform("mean")
+    assert r2_score(*between_months.to_numpy().T) > 0.75
+    assert r2_score(*(days - between_months).to_numpy().T) < 0.25
