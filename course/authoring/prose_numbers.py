@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from course.markers import ANSWER_LABEL, QUESTION
 from helpers.language import WIDE
 
 _CODE_AND_LINKS = r"```.*?```|`[^`\n]*`|\]\([^)]*\)|<[^<>\n]+>|doi:\S+"
@@ -28,7 +29,7 @@ def stale_numbers(notebook: Any, before: Any = None) -> Iterator[tuple[int, str]
     lost = _shown(before) - shown if before else set()
     for place, cell in enumerate(notebook["cells"], start=1):
         if cell["cell_type"] == "markdown":
-            text = "".join(cell["source"])
+            text = QUESTION.sub("", ANSWER_LABEL.sub("", "".join(cell["source"])))
             every = _NUMBER.findall(re.sub(_CODE_AND_LINKS, " ", text, flags=re.DOTALL))
             numbers = quoted_numbers(text) | {n for n in every if len(n) > 1 and n in lost}
             for number in sorted(numbers - set(cell["metadata"].get("constants", []))):

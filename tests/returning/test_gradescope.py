@@ -6,12 +6,23 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import threading
 import zipfile
 from pathlib import Path
 
 import pytest
 
 from course.cli import main
+from course.teaching.gradescope import autograder
+from support.grading import (
+    ADD_UP,
+    DOUBLE,
+    SETUP,
+    TOY_FOLDER,
+    notebook_json,
+    shared_runners,
+    write_files,
+)
 from support.notebooks import ROOT
 
 FILLED_IN = ROOT / "tests" / "grading" / "format_1" / "hw4.json"
@@ -40,6 +51,32 @@ def test_the_zip_has_its_scripts_at_the_top_and_is_never_overwritten(tmp_path, m
         assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111 == 0o111
         assert archive.read("setup.sh").startswith(b"#!/usr/bin/env bash\n")
         assert b"scikit-learn==" in archive.read("requirements.txt")
+
+
+def test_what_is_decided_stands_when_the_time_runs_out(tmp_path, monkeypatch):
+    notebook = notebook_json(SETUP, DOUBLE, "check(double)", "while True: pass", ADD_UP)
+    settings = json.dumps({"master": "hw9_toy.ipynb", "partial_credit": False}).encode()
+    files = {
+        f"source/hw9_toy.{ours}": (TOY_FOLDER / f"hw9_toy.{theirs}").read_bytes()
+        for ours, theirs in [("ipynb", "json"), ("py", "py")]
+    }
+    write_files(
+        tmp_path, files | {"source/settings.json": settings, "submission/a.ipynb": notebook}
+    )
+    stop, write = threading.Event(), autograder.write_whole
+
+    def write_then_run_out(path, content):
+        write(path, content)
+        if b'"tests"' in content:
+            stop.set()
+
+    monkeypatch.setattr(autograder, "write_whole", write_then_run_out)
+    monkeypatch.setattr(
+        autograder, "trusting_sandbox", lambda *_, user: shared_runners("trusting").sandbox
+    )
+    autograder.grade(tmp_path, tmp_path, stop)
+    results = json.loads((tmp_path / "results" / "results.json").read_bytes())
+    assert (results["score"], results["output"][:15]) == (1, "Grading stopped")
 
 
 @pytest.fixture
