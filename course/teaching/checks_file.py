@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from course.errors import CourseError
-from helpers.homework.calling import plain, source_of
+from helpers.homework.calling import Outcome, plain, source_of
 from helpers.homework.catalogue import course_exercise
 from helpers.homework.model import Exercise
 from helpers.homework.recorded import RECORDING_FORMAT, RecordedKey
@@ -40,10 +40,7 @@ def _record(exercise: Exercise) -> dict[str, Any]:
             "edges": key.edges,
             "cases": _literal(key.cases),
             "expected": _literal(key.expected),
-            "mistakes": [
-                (hint, [vars(each) | {"line": "", "printed": ""} for each in outcomes])
-                for hint, outcomes in key.mistakes
-            ],
+            "mistakes": [(hint, [*map(_fields, outcomes)]) for hint, outcomes in key.mistakes],
             "probe": _source(exercise.probe),
             "essence": _source(exercise.essence),
             "rules": {rule: _source(holds) for rule, holds in exercise.rules.items()},
@@ -61,6 +58,12 @@ def _record(exercise: Exercise) -> dict[str, Any]:
         "They get the source of its probe, essence and rules, so each must be a `def` that needs "
         f"only `np`. For one of the course's own, use course_exercise({exercise.name!r})."
     )
+
+
+def _fields(outcome: Outcome) -> dict[str, Any]:
+    """Return what identifies a mistake. Format 1's first readers refuse a field they lack."""
+    names = ("value", "error", "unusable", "changed", "attempted")
+    return {name: getattr(outcome, name) for name in names}
 
 
 def _source(function: Callable[..., Any] | None) -> str:

@@ -88,21 +88,9 @@ def plain(value: Any) -> Any:
     raise _NotData(type(value).__name__)
 
 
-def definition_of(function: Callable[..., Any]) -> ast.FunctionDef | None:
-    """Return the `def` of `function`, without its docstring, if its source can be found."""
-    try:
-        tree = ast.parse(source_of(function)).body[0]
-    except (OSError, TypeError, SyntaxError):
-        return None
-    if not isinstance(tree, ast.FunctionDef):
-        return None
-    tree.body = tree.body[ast.get_docstring(tree) is not None :] or [ast.Pass()]
-    return tree
-
-
-def source_of(probe: Callable[..., Any] | None) -> str:
-    """Return a probe's source, which is all of it that reaches the grader's sandbox."""
-    return textwrap.dedent(inspect.getsource(probe)) if probe else ""
+def source_of(function: Callable[..., Any] | None) -> str:
+    """Return a function's source. Of a probe, that is all that reaches the grader's sandbox."""
+    return textwrap.dedent(inspect.getsource(function)) if function else ""
 
 
 def from_source(source: str) -> Callable[..., Any]:
@@ -141,8 +129,8 @@ def _call(
     try:
         value = plain(returned := caller(*given))
     except NotImplementedError as error:
-        is_begun = (definition := definition_of(function)) and len(definition.body) > 1
-        return {"attempted": False, "line": own_line(error, function) if is_begun else ""}
+        line = own_line(error, function) if _is_begun(function) else ""
+        return {"attempted": False, "line": line}
     except _NotData as kind:
         return {"unusable": str(kind)}
     except (Exception, SystemExit) as error:
@@ -150,6 +138,15 @@ def _call(
         return {"error": text[:300], "line": own_line(error, function)}
     changed = (i for i, pair in enumerate(zip(arguments, given, strict=True)) if _differ(*pair))
     return {"value": value, "changed": next(changed, None), "is_tuple": type(returned) is tuple}
+
+
+def _is_begun(function: Callable[..., Any]) -> bool:
+    """Tell whether `function` holds more than a template's docstring and one statement."""
+    try:
+        tree = ast.parse(source_of(function)).body[0]
+    except (OSError, TypeError, SyntaxError):
+        return False
+    return isinstance(tree, ast.FunctionDef) and len(tree.body) > 1 + bool(ast.get_docstring(tree))
 
 
 def own_line(error: BaseException, function: Callable[..., Any]) -> str:

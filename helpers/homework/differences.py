@@ -14,14 +14,13 @@ Pairs = Sequence[tuple[Any, Any]]  # yours and the expected one, in one form
 
 def difference(pairs: Pairs, lengths: Sequence[dict[str, float]], tolerance: float) -> str:
     """Return a sentence or two, or "". `lengths` has each input's sizes, such as ``len(y)``."""
-    yours, expected = next(pair for pair in pairs if not agree(*pair, tolerance))
-    match expected:
+    match next(expected for yours, expected in pairs if not agree(yours, expected, tolerance)):
         case tuple() | dict():
             return _between_parts(pairs, lengths, tolerance)
         case str():
             return ""
         case set() | list([str(), *_]):
-            return _between_collections(pairs, yours, expected)
+            return _between_collections(pairs)
     arrays = [(np.asarray(a, float), np.asarray(b, float)) for a, b in pairs]
     with np.errstate(all="ignore"):
         return next(_between_numbers(arrays, lengths, tolerance), "")
@@ -58,7 +57,7 @@ def _between_parts(pairs: Pairs, lengths: Sequence[dict[str, float]], tolerance:
     return f"{opening} {tr('Look at part {part}.', part=names[wrong[0]])} {detail}".strip()
 
 
-def _between_collections(pairs: Pairs, yours: Any, expected: Any) -> str:
+def _between_collections(pairs: Pairs) -> str:
     if all(sorted(map(str, a)) == sorted(map(str, b)) for a, b in pairs):
         return tr("You have the right items in another order.")
     if all(set(a) == set(b) for a, b in pairs):

@@ -49,7 +49,7 @@ class Exercise:
     example : tuple, optional
         The arguments of the example in the task's text.
     edges : mapping
-        From a phrase that completes "It fails only when ..." to a tuple of arguments, or to a
+        From a phrase that completes "it fails only when ..." to a tuple of arguments, or to a
         function like `generate`. Edges are the same under every seed.
     rules : mapping
         For many right answers. From a sentence that states a rule to

@@ -7,7 +7,6 @@ from typing import Any
 
 from helpers.homework.calling import Outcome, call_on, own_line, uses
 from helpers.homework.catalogue import NoSuchExercise, answer_key, course_exercise, recordings
-from helpers.homework.repairs import repair
 from helpers.homework.verdicts import CHECK_SEED, WIDTH, AnswerKey, Verdict
 from helpers.language import tr, wrap
 
@@ -23,13 +22,7 @@ def check(function: Callable[..., Any]) -> None:
     function : callable
         The function itself, as in ``check(triage)``. Its name says which exercise it answers.
     """
-    verdict = _verdict(function, CHECK_SEED)
-    print(verdict.message)
-    if not verdict.is_explained and (
-        change := repair(function, answer_key(function.__name__, CHECK_SEED))
-    ):
-        print(tr("One small change, from - to +, makes it right on all these inputs:"))
-        print(*change, sep="\n")
+    print(_verdict(function, CHECK_SEED).message)
     for name in (name for name, exercises in recordings().items() if exercises is None):
         text = tr(
             "{name} is damaged, or from a newer version of the course, so its exercises were not "

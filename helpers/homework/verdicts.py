@@ -35,7 +35,6 @@ class Verdict:
     attempted: bool = True
     share_right: float = 0.0
     fails_only_edges: bool = False
-    is_explained: bool = True  # False if it is wrong in a way that no known mistake is
 
 
 class AnswerKey:
@@ -72,7 +71,7 @@ class AnswerKey:
         wrong = [i for i in range(len(self.cases)) if not self.is_right(i, outcomes[i])]
         if not wrong:
             return Verdict(True, tr(RIGHT, name=name, count=len(self.cases)), share_right=1)
-        shown = min(wrong, key=self.bulk)
+        shown = min(wrong, key=self._bulk)
         # The task's example may well show an edge, so it does not count as an ordinary input.
         edges = {self.edges[i] for i in wrong if self.cases[i] is not self.exercise.example}
         only_edges = bool(edges) and "" not in edges
@@ -98,9 +97,7 @@ class AnswerKey:
             *self.show_input(shown),
             *self._show_outcome(shown, outcomes[shown]),
         ]
-        is_explained = bool(hint or failing) or outcomes[shown].changed is not None
-        message, share = "\n".join(lines), right / len(self.cases)
-        return Verdict(False, message, reason, True, share, only_edges, is_explained)
+        return Verdict(False, "\n".join(lines), reason, True, right / len(self.cases), only_edges)
 
     def is_right(self, index: int, outcome: Outcome) -> bool:
         """Tell whether `outcome` is right for the case at `index`."""
@@ -212,7 +209,7 @@ class AnswerKey:
             lengths.append(_sizes(self.exercise.parameters, self.cases[index]))
         return difference(pairs, lengths, self.exercise.tolerance)
 
-    def bulk(self, index: int) -> tuple[bool, int]:
+    def _bulk(self, index: int) -> tuple[bool, int]:
         """Rank inputs by the work of following them by hand, with the task's example first."""
         text = "".join(map(show_argument, self.cases[index]))
         decimals = len(re.findall(r"\.\d*[1-9]", text))
