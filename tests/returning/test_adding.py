@@ -38,7 +38,7 @@ def test_a_mark_stays_with_its_answer_and_lateness_is_shown(out, capsys):
     typed = (out / "marks.xlsx").read_bytes()
     assert add(out, FIRST | SECOND) == 0
     assert marks(out) == [["11", 3, 3, None], ["12", 2.5, 2, 2], ["13", 3, None, None]]
-    assert "Mark 9.2 again: it had 1. Late. Handed in again" in sheet_rows(out)[0]["note"]
+    assert "Mark column 9.2 again: it had 1. Late. Handed in again" in sheet_rows(out)[0]["note"]
     assert "cy (13): Late. Added on" in capsys.readouterr().out
     assert "cy (13)<td>Late." in (out / "class.html").read_text("utf-8")
     assert (out / "earlier" / "marks-1.xlsx").read_bytes() == typed
@@ -100,7 +100,7 @@ def test_what_cannot_be_added_changes_nothing(out, capsys):
     assert (out / "results.json").read_bytes() == before
     (out / "results.json").write_bytes(before.replace(b'"9.2"', b'"9.3"'))
     assert add(out, SECOND) == 1
-    causes = ["seed 2", "says whose it is", "with --add", "no results", "Another command"]
+    causes = ["choice of --seed", "says whose it is", "with --add", "no results", "Another command"]
     errors = capsys.readouterr().err
     assert [cause for cause in [*causes, "another assignment"] if cause not in errors] == []
     assert len(sheet_rows(out)) == 2
@@ -137,7 +137,7 @@ def test_merged_cells_are_no_obstacle(out):
     book.active.merge_cells("F2:G2")
     book.save(out / "marks.xlsx")
     assert add(out, SECOND) == 0
-    assert "Mark 9.2 again" in sheet_rows(out)[0]["note"]
+    assert "Mark column 9.2 again" in sheet_rows(out)[0]["note"]
 
 
 def test_work_by_mail_and_a_return_to_earlier_work_are_the_instructors_word(out):
@@ -158,6 +158,7 @@ STRANGERS = {
     ),
     "sections of one": (["mon/ed.ipynb", "fri/fy.ipynb"], ["mon/gu.ipynb", "fri/hu.ipynb"]),
     "numbers": (["homework_2023010101_wang.ipynb"], ["homework_2023010103_wang.ipynb"]),
+    "one's folder": (["ada/CS_229.ipynb", "bo/CS_229.ipynb"], ["CS_229.ipynb"], ["./CS_229.ipynb"]),
     "Blackboard": ([BLACKBOARD.format("a_li")], [BLACKBOARD.format("li")]),
     "a class's number": (
         ["计科_2301_2023010101_实验1.ipynb"],

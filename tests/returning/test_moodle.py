@@ -100,6 +100,13 @@ def test_a_row_with_another_name_or_a_locked_grade_is_left(out, capsys):
     assert "grades of 0 students" in printed
 
 
+def test_locks_in_an_unknown_language_are_not_passed_over(out, capsys):
+    rows = worksheet(header=CHINESE)
+    rows[1][6] = "Nein"
+    assert upload(out, rows)[0] == 1
+    assert "differs between rows" in capsys.readouterr().out
+
+
 def test_who_submitted_and_was_never_graded_is_named(out, capsys):
     rows = worksheet()
     rows[2][3] = "Submitted for grading"

@@ -65,6 +65,7 @@ def test_blackboard_gets_its_user_names_and_its_own_heading(tmp_path):
     heading = "HW 9 [Total Pts: 9 Score] |4711"
     rows = [["Last Name", "First Name", "Username", "Student ID", "HW 1 [x] |1", heading]]
     rows += [["Li", "A", "a_li", "100", "7", ""], ["Lee", "Bo", "li", "101", "8", ""]]
+    rows += [["Wu", "Di", "di", "102", "8", "7.5"]]
     names = (f"HW 9_{user}_attempt_2026-10-01-09-30-00_hw9.ipynb" for user in ("a_li", "li"))
     files = dict(zip(names, FILES.values(), strict=True))
     grade(write_files(tmp_path / "class", files), out := tmp_path / "out")
@@ -75,6 +76,7 @@ def test_blackboard_gets_its_user_names_and_its_own_heading(tmp_path):
         ["Last Name", "First Name", "Username", heading],
         ["Li", "A", "a_li", "5"],
         ["Lee", "Bo", "li", "4"],
+        ["Wu", "Di", "di", "7.5"],
     ]
 
 
@@ -82,7 +84,7 @@ def test_a_doubtful_number_gets_no_grade_until_it_is_typed(tmp_path, capsys):
     files = {"2023010101_张三.ipynb": work(), "2023010103_李四.ipynb": work(double=SQUARES)}
     options = ["--roster", as_csv(tmp_path / "list.csv")]
     grade(write_files(tmp_path / "class", files), out := tmp_path / "out", *options)
-    assert "2023010103_李四.ipynb: not found on the class list" in capsys.readouterr().out
+    assert "2023010103_李四.ipynb': not found on the class list" in capsys.readouterr().out
     for number, status, expected in [
         (None, 1, ["5", "", ""]),
         ("2023010103", 1, ["5", "", ""]),
@@ -98,6 +100,7 @@ def test_a_doubtful_number_gets_no_grade_until_it_is_typed(tmp_path, capsys):
     [
         {},
         {"separator": ";"},
+        {"rows": [*LIST, ["", "", "合计", "", 240]]},
         {"separator": "\t"},
         {"encoding": "utf-8-sig"},
         {"rows": LIST[1:]},
@@ -112,6 +115,7 @@ def test_a_doubtful_number_gets_no_grade_until_it_is_typed(tmp_path, capsys):
         ("hw1_２０２３０１０１０１张三.ipynb", "张三"),
         ("2023010102/2023010101.ipynb", None),
         ("12023010101.ipynb", None),
+        ("2023010103_李思.ipynb", None),
         ("2023010101_2023010102.ipynb", None),
         ("实验1_2301.ipynb", None),
     ],

@@ -89,6 +89,14 @@ def test_work_can_be_added_to_an_older_folder(stored, tmp_path):
     assert [(row["9.1"], row["9.2"]) for row in sheet_rows(results)] == [(None, None), (3, 2.5)]
 
 
+def test_the_download_that_an_older_folder_was_made_from_undoes_nothing(stored, tmp_path):
+    results, name = stored("0.2.0"), "Zoë Ng_71_assignsubmission_file_/hw9.ipynb"
+    for folder, notebook in {"later": work(double=SQUARES), "first": work()}.items():
+        assert grade(write_files(tmp_path / folder, {name: notebook}), results, "--add") == 0
+    assert give_back(results, "--to", "folder") == 0
+    assert totals(results) == TOTALS | {"Zoë Ng": 7.5}
+
+
 def test_a_record_of_format_1_is_returned(stored):
     assert give_back(results := stored("format_1"), "--to", "folder") == 1
     assert totals(results) == {"ada": 8, "bo": 6.5}

@@ -1,6 +1,7 @@
 """A class from download to upload, for `.ci/run`, with the `course` that is beside this Python."""
 
 import csv
+import json
 import subprocess
 import sys
 import zipfile
@@ -8,14 +9,14 @@ from pathlib import Path
 
 from openpyxl import load_workbook
 
+from helpers.paths import course_folder
+
 home, results = Path(sys.argv[1]), Path(sys.argv[1], "round")
 filled_in = (Path(__file__).parents[1] / "grading/format_1/hw1.json").read_text(encoding="utf-8")
 # The references must be out of reach wherever a wheel has put them.
-curious = filled_in.replace(
-    "def clipped_errors(",
-    "import glob, sys\\nassert not any(glob.glob(p + '/judging_models/*') for p in sys.path)\\n"
-    "def clipped_errors(",
-)
+references = (course_folder("notebooks") / "exercises" / "hw2.py").resolve(strict=True)
+look = f"import os\nassert not os.path.exists({str(references)!r})\ndef clipped_errors("
+curious = filled_in.replace("def clipped_errors(", json.dumps(look)[1:-1])
 assert curious != filled_in
 
 

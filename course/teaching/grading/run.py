@@ -22,9 +22,10 @@ from course.teaching.grading.submissions import MB, Submission, find_submissions
 from course.teaching.names.roster import read_roster
 from course.teaching.results.adding import add_download
 from course.teaching.results.folder import has_results, locked, open_record, write_views
+from course.teaching.results.migration import absorb_repeats
 from course.teaching.results.record import RECORD, Paper, Record
 from course.teaching.results.sheet import SHEET, update_sheet
-from course.teaching.results.views import CLASS_PAGE, GRADES, as_they_stand
+from course.teaching.results.views import CLASS_PAGE, GRADES, to_look_at
 from course.teaching.results.work import absent, works_of
 from course.teaching.text import printable
 
@@ -71,11 +72,13 @@ def grade_download(arguments: Namespace) -> None:
         try:
             grader.grade(record, intake.waiting, out, workers)
         except KeyboardInterrupt:
+            absorb_repeats(record)
             _write_reports(out, record)
             print("Interrupted. Run the same command again, and it will finish.", file=sys.stderr)
             raise
         except CourseError as error:
             raise CourseError(f"{error} Mend that, and the same command will finish.") from error
+        absorb_repeats(record)
         _list(intake.news)
         _summarise(record, len(intake.waiting) if known else None)
         _write_reports(out, record)
@@ -117,7 +120,7 @@ def _record(arguments: Namespace, paper: Paper, submissions: list[Submission]) -
         stored = record.options.setdefault(name, given or default)
         if given not in (None, stored):
             raise CourseError(
-                f"{out} was graded with {name.replace('_', ' ')} {stored}, and all "
+                f"{out} was graded with another choice of --{name.replace('_', '-')}, and all "
                 "in it is graded alike. Leave that option out."
             )
     if arguments.roster:
@@ -134,21 +137,17 @@ def _write_reports(out: Path, record: Record) -> None:
 
 def _summarise(record: Record, waiting: int | None) -> None:
     works = works_of(record)
-    results = [result for result, is_replaced in as_they_stand(works) if not is_replaced]
-    flagged = [result for result in results if result.status != "graded"]
-    _list(f"{result.file!r}: {result.status}" for result in flagged)
+    results, flagged = [result for work in works for result in work.notebooks], to_look_at(record)
+    _list(f"{file!r}: {why}" for file, why in flagged)
     _list(f"{work.student}: {timing}" for work in works if (timing := work.timing(record)))
     if waiting is not None:
-        print(f"Files graded now: {waiting}. Any others were in the results already.")
+        print(f"Files that were new or unfinished: {waiting}.")
     graded = sum(result.is_graded for result in results)
     print(f"Graded {graded} of {len(results)} files, with {len(flagged)} to look at.")
     if unanswered := sum(len(result.unanswered) for result in results):
         print(f"Written answers not found: {unanswered}. They are flagged on their pages.")
     if roster := record.roster:
-        members = [work.member_of(roster) for work in works]
-        unknown = (work for work, member in zip(works, members, strict=True) if member is None)
-        _list(f"{work.key}: not found on the class list" for work in unknown)
-        missing = ", ".join(map(str, absent(roster, members)))
+        missing = ", ".join(map(str, absent(roster, [work.member_of(roster) for work in works])))
         print(printable(f"Handed in nothing: {missing or 'nobody'}."))
 
 

@@ -4,15 +4,16 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from course.errors import CourseError
 from course.markers import any_word_for
-from course.teaching.names.paths import filler
+from course.teaching.names.paths import filler, stem
 from course.teaching.tables import read_csv, read_workbook
 
+NOT_LISTED = "not found on the class list: its path needs one number, and no other person's name"
 _NAME_HEADING = re.compile(rf"(?!.*user).*{any_word_for('name')}", re.IGNORECASE)
 _PIECE = re.compile(r"\d+|[a-z]+|.")
 _WORDS_FOR_WORK = filler()  # the 1 in hw1 is nobody's number
@@ -40,6 +41,7 @@ class Roster:
     name_columns: list[int]
     suffix: str
     in_every_path: Sequence[str] = ()  # such as the year in a folder's name, which is nobody's
+    paths_have_names: bool = False  # then a path with other words may have a mistyped number
 
     @cached_property
     def members(self) -> list[Member]:
@@ -63,9 +65,11 @@ class Roster:
         if len(found) != 1:
             return None
         letters: Counter[Member] = Counter()
-        for word in mentioned & self._by_word.keys():
-            letters.update(dict.fromkeys(self._by_word[word], len(word)))
+        for word in mentioned & self.name_words.keys():
+            letters.update(dict.fromkeys(self.name_words[word], len(word)))
         member = self._by_number[found.pop()]
+        if self.paths_have_names and not number and not letters[member]:
+            return None if any(map(str.isalpha, mentioned)) else member
         return member if letters[member] == max(letters.values(), default=0) else None
 
     @cached_property
@@ -73,8 +77,8 @@ class Roster:
         return {_plain(member.number): member for member in self.members}
 
     @cached_property
-    def _by_word(self) -> dict[str, list[Member]]:
-        """Each word of a name, and its words run together either way round."""
+    def name_words(self) -> dict[str, list[Member]]:
+        """Who has each word in their name. Its words run together, either way round, count too."""
         members: dict[str, list[Member]] = defaultdict(list)
         for member in self.members:
             words = re.findall(r"[^\W\d_]+", _plain(member.name))
@@ -109,6 +113,8 @@ def read_roster(path: Path, files: Iterable[str]) -> Roster:
             f"--roster: no column of {path} has a student number that is in a submission's path."
         )
     rows = [row for row in rows if row[column]]
+    if 2 * sum(row[column].isdecimal() for row in rows) > len(rows):  # drop a total's row, say
+        rows = [row for row in rows if re.search(r"\d", row[column])]
     for number, count in Counter(_plain(row[column]) for row in rows).items():
         if count > 1:
             raise CourseError(f"--roster: {path} has the number {number} in {count} rows.")
@@ -116,7 +122,9 @@ def read_roster(path: Path, files: Iterable[str]) -> Roster:
     everywhere = mentioned.intersection(*in_each)
     is_one_student = not {_plain(row[column]) for row in rows} & (mentioned - everywhere)
     ignored = [] if is_one_student else sorted(everywhere)
-    return Roster(header, rows, column, names or texts[:1], suffix, ignored)
+    roster = Roster(header, rows, column, names or texts[:1], suffix, ignored)
+    named = sum(not each.isdisjoint(roster.name_words) for each in in_each)
+    return replace(roster, paths_have_names=2 * named > len(in_each))
 
 
 def _header_and_rows(rows: list[list[str]]) -> tuple[list[str], list[list[str]]]:
@@ -146,6 +154,6 @@ def _plain(text: str) -> str:
 
 def _mentions(text: str) -> set[str]:
     """Return every short stretch of `text` that does not cut a number or a Latin word in two."""
-    pieces = _PIECE.findall(_WORDS_FOR_WORK.sub("/", _plain(text)))
+    pieces = _PIECE.findall(_WORDS_FOR_WORK.sub("/", _plain("/".join(map(stem, text.split("/"))))))
     starts, lengths = range(len(pieces)), range(1, _MOST_PIECES + 1)
     return {_plain("".join(pieces[start : start + n])) for start in starts for n in lengths} - {""}

@@ -50,6 +50,8 @@ def add_download(
     renewed = {
         n.student.key for n, same in zip(found, known, strict=True) if not same and not n.upload.id
     }
+    wording = Download([], template)
+    usual = _usual_words(works, wording)
     intake, names = Intake(), FileNames(result.report_file for result in record.results)
     for submission, new, same in zip(submissions, found, known, strict=True):
         work = works.get(new.student.key)
@@ -65,7 +67,7 @@ def add_download(
             intake.waiting |= {p: submission for p in same if not record.results[p].is_finished}
         else:
             if record.downloads and not sender and not same:
-                _confirm_sender(new, work, works, Download([], template))
+                _confirm_sender(new, work, len(works), wording, usual)
             intake.waiting[len(record.results)] = submission
             record.results.append(replace(new, report_file=names.next(new.student)))
     if record.results[-1].download == len(record.downloads):
@@ -132,10 +134,11 @@ def _is_older(new: Result, work: Work) -> bool:
 
 
 def _confirm_sender(
-    new: Result, work: Work | None, works: dict[tuple[str, str], Work], download: Download
+    new: Result, work: Work | None, students: int, download: Download, usual: set[str]
 ) -> None:
     """Refuse where only a guess would let one student's notebook replace what may be another's."""
-    if not new.student.id and not any(map(download.own_words, new.file.split("/"))):
+    words = set(map(download.own_words, new.file.split("/"))) - {""}
+    if not new.student.id and words <= usual:
         doubt = f"Nothing in the path {new.file} says whose it is."
     elif work is None or not is_notebook((new.file,)):
         return
@@ -144,11 +147,19 @@ def _confirm_sender(
             download.own_words(r.file.rpartition("/")[2]) for r in (new, work.notebooks[0])
         )
         # With no classmate, what looks like Canvas's id may be the number of a class.
-        is_lone = new.student.platform == CANVAS and len(works) == 1 and not new.upload.is_late
+        is_lone = new.student.platform == CANVAS and students == 1 and not new.upload.is_late
         if not is_lone and (new.student.id or ours in theirs or theirs in ours):
             return
         doubt = f"{new.file} would replace {work.notebooks[0].file}, but may be somebody else's."
     raise CourseError(f"{doubt} Nothing was added. First add it alone, with --student NAME.")
+
+
+def _usual_words(works: dict[tuple[str, str], Work], download: Download) -> set[str]:
+    """Return what students called their files, where that is not their own name."""
+    files = ((r.student, r.file.rpartition("/")[2]) for w in works.values() for r in w.notebooks)
+    return {
+        download.own_words(file) for who, file in files if download.own_words(file) not in who.name
+    }
 
 
 def _give_up_the_gone(record: Record, found_again: list[int]) -> None:

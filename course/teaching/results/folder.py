@@ -8,7 +8,7 @@ from filelock import FileLock, Timeout
 
 from course.errors import CourseError
 from course.files import fingerprint, on_disk, place_aside, write_whole
-from course.teaching.results.migration import is_older_folder, migrate
+from course.teaching.results.migration import absorb_repeats, is_older_folder, migrate
 from course.teaching.results.record import RECORD, Record, read_record
 from course.teaching.results.views import views
 
@@ -33,7 +33,12 @@ def open_record(folder: Path) -> Record:
     """Return a folder's record, after making one if an older release wrote the folder."""
     if not (folder / RECORD).is_file():
         migrate(folder).save(folder)
-    return read_record(folder)
+        print(
+            f"{RECORD} was made from an older release's reports. They do not show whether the run "
+            "was killed: if anybody is missing, grade the download again with --add."
+        )
+    absorb_repeats(record := read_record(folder))
+    return record
 
 
 def write_views(folder: Path, record: Record) -> list[str]:

@@ -12,6 +12,7 @@ from course.files import on_disk
 from course.teaching.names.paths import Download
 from course.teaching.names.students import Student, identify_students
 from course.teaching.results.feedback import TITLE, FileNames, report
+from course.teaching.results.markup import render
 from course.teaching.results.record import Answer, Mark, Paper, Record, Result, Task
 from course.teaching.results.sheet import FUNCTIONS, SHEET, Row, has_sheet, read_sheet
 from course.teaching.results.views import AFTER_EXERCISES, BEFORE_EXERCISES, GRADES
@@ -23,7 +24,9 @@ _SPARE_GRADES = "grades-complete.csv"  # had every row, if Excel held the other 
 _QUESTION_ID = r"\d+(?:\.\d+)*"
 _PAGE_TITLE = re.compile(rf"<h1>Question ({_QUESTION_ID}) \((\d+) points?\)</h1>")
 _STUDENTS_PART = re.compile(r"(?:<section>)?<h2>[^<]*<small>([^<]*)</small></h2>")
-_NO_ANSWER = re.compile(r"<p><mark>No answer was found[^<]*</mark></p>|<p>\(no answer found\)</p>")
+_NOT_THE_STUDENTS = re.compile(
+    r"<p><mark>(No answer was found|Written outside)[^<]*</mark></p>|<p>\(no answer found\)</p>"
+)
 _VERDICT = re.compile(r"^\[[\d.]+/(\d+)\] ((\w+).*?)(?=\n\n|\Z)", re.MULTILINE | re.DOTALL)
 
 
@@ -91,6 +94,26 @@ def migrate(folder: Path) -> Record:
     return record
 
 
+def absorb_repeats(record: Record) -> None:
+    """A migrated file has no fingerprint, so only grading it again shows it to be the same."""
+    migrated = {r.file: place for place, r in enumerate(record.results) if not r.content}
+    for new in [r for r in record.results if r.content and r.is_finished and r.file in migrated]:
+        old = record.results[place := migrated[new.file]]
+        if not old.content and _is_repeat(old, new):
+            record.results[place] = replace(old, content=new.content, code=new.code)
+            record.results.remove(new)
+            record.are_views_current = False
+
+
+def _is_repeat(old: Result, new: Result) -> bool:
+    def as_released(answer: Answer) -> tuple[str, str]:
+        return f"<p>{html.escape(answer.text)}</p>", (render(answer) + render(new.stray)).strip()
+
+    points = [[mark.points for mark in each.marks.values()] for each in (old, new)]
+    answers = (old.answers[id].html in as_released(answer) for id, answer in new.answers.items())
+    return old.is_graded == new.is_graded and points[0] == points[1] and all(answers)
+
+
 def _read_grades(path: Path) -> tuple[list[str], list[Row]]:
     """Return the exercises' names and the rows."""
     header, *cells = read_csv(path) or [[]]
@@ -101,7 +124,10 @@ def _read_grades(path: Path) -> tuple[list[str], list[Row]]:
         name = row.get("feedback", "cut")
         is_whole = re.fullmatch(r"feedback/[\w-]+\.txt", name) if name else not row["total"]
         if not is_whole or not row["status"].startswith(("graded", "review: ")):
-            raise CourseError(f"Row {number} of {path} is cut short, or not as grading wrote it.")
+            raise CourseError(
+                f"Row {number} of {path} is cut short, or not as an older release wrote it. "
+                "If the folder had a results.json, put that back."
+            )
     return header[header.index("id") + 1 : header.index("total")], rows
 
 
@@ -147,7 +173,7 @@ def _read_pages(folder: Path) -> tuple[dict[str, Task], dict[tuple[str, str], An
             rubric = rubric.replace("</aside>", "")
             questions[title[1]] = Task(int(title[2]), "", Answer(html=wording), Answer(html=rubric))
             for file, part in zip(parts[::2], parts[1::2], strict=True):
-                answer = re.sub(r"</?(section|div|body|html)>", "", _NO_ANSWER.sub("", part))
+                answer = re.sub(r"</?(section|div|body|html)>", "", _NOT_THE_STUDENTS.sub("", part))
                 answers[title[1], printable(html.unescape(file))] = Answer(html=answer.strip())
     return questions, answers
 

@@ -150,7 +150,9 @@ def _resubmitted(row: Row, before: Work, work: Work, record: Record) -> tuple[di
     elif not _has_same_functions(before, work):
         values[FUNCTIONS] = None
         changed.insert(0, FUNCTIONS)
-    void = " ".join(f"Mark {name} again: it had {row[name]}." for name in changed if row[name])
+    void = " ".join(
+        f"Mark column {name} again: it had {row[name]}." for name in changed if row[name]
+    )
     notes = [void, "The comment is on the earlier work." if row["comment"] else ""]
     notes += [
         _note(work, record, values.get(FUNCTIONS, 0)),

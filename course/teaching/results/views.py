@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from course.pages import page
+from course.teaching.names.roster import NOT_LISTED
 from course.teaching.results.markup import render
 from course.teaching.results.record import Record, Result
 from course.teaching.results.work import Work, absent, works_of
@@ -30,7 +31,17 @@ def views(record: Record) -> dict[str, Callable[[], bytes]]:
     return {GRADES: partial(_grades, record, works), **texts}
 
 
-def as_they_stand(works: list[Work]) -> Iterator[tuple[Result, bool]]:
+def to_look_at(record: Record) -> list[tuple[str, str]]:
+    """Return the files that count and need a person's attention, each with the reason."""
+    flagged = []
+    for work in works_of(record):
+        flagged += [(r.file, r.status) for r in work.notebooks if r.status != "graded"]
+        if record.roster and not work.member_of(record.roster):
+            flagged.append((work.notebooks[0].file, NOT_LISTED))
+    return flagged
+
+
+def _as_they_stand(works: list[Work]) -> Iterator[tuple[Result, bool]]:
     """Yield every file's result, and whether a later one has replaced it."""
     for work in works:
         counting = {result.report_file: result for result in work.notebooks}
@@ -46,7 +57,7 @@ def _encoded(text: Callable[[], str]) -> bytes:
 def _grades(record: Record, works: list[Work]) -> bytes:
     names = list(record.paper.exercises)
     rows = [[*BEFORE_EXERCISES, *names, *AFTER_EXERCISES]]
-    for result, is_replaced in as_they_stand(works):
+    for result, is_replaced in _as_they_stand(works):
         marks, counts = result.marks, result.is_graded and not is_replaced
         libraries = (f"{n}: {' '.join(m.libraries)}" for n, m in marks.items() if m.libraries)
         rows.append(
@@ -80,9 +91,8 @@ def _answers(record: Record, works: list[Work], question: str) -> str:
 
 
 def _class_page(record: Record, works: list[Work]) -> str:
-    results = [result for result, is_replaced in as_they_stand(works) if not is_replaced]
-    graded = [result for result in results if result.is_graded]
-    flagged = [(r.file, r.status) for r in results if r.status != "graded"]
+    results = [result for work in works for result in work.notebooks]
+    graded, flagged = [result for result in results if result.is_graded], to_look_at(record)
     flagged += [
         (r.file, f"no answer found to {', '.join(r.unanswered)}") for r in graded if r.unanswered
     ]

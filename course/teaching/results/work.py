@@ -79,9 +79,7 @@ class Work:
         last = self.notebooks[-1]
         verb = "Handed in again, and added" if self.earlier else "Added"
         sentences = ["Late."] if last.upload.is_late else []
-        # A migrated result has no fingerprint, so its file is graded again when it is added again.
-        if last.download and not any(r.file == last.file and not r.content for r in self.results):
-            sentences.append(f"{verb} on {record.downloads[last.download]}.")
+        sentences += [f"{verb} on {record.downloads[last.download]}."] if last.download else []
         return " ".join(sentences)
 
     def member_of(self, roster: Roster, typed_id: str = "") -> Member | None:

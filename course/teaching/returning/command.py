@@ -75,7 +75,7 @@ def _give_back(folder: Path, arguments: argparse.Namespace) -> int:
     if problems := tally.problems + parcel.problems:
         print(*(f"  {printable(problem)}" for problem in problems), sep="\n")
         print(f"The above is left out. Marks and ids are settled in {folder / SHEET}.")
-    print(f"{out} has the grades of {parcel.returned} students.")
+    print(f"{out} has the grades of {parcel.returned} student{'s' * (parcel.returned != 1)}.")
     for advice in parcel.advice:
         print(printable(advice))
     return 1 if problems else 0

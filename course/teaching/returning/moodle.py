@@ -76,6 +76,12 @@ class Worksheet:
         """Tell whether the row says that its grade cannot be changed."""
         return any(map(_NO.fullmatch, row[self.maximum + 1 : self.maximum + 3]))
 
+    def unread_locks(self) -> str:
+        """Return the heading after the maximum, if it may lock rows in an unknown language."""
+        values = {cell for row in self.rows for cell in row[self.maximum + 1 : self.maximum + 2]}
+        is_known = self.header[self.grade] == "Grade" or any(map(self.is_locked, self.rows))
+        return self.header[self.maximum + 1] if len(values) > 1 and not is_known else ""
+
     def _is_participant(self, student: Student) -> bool:
         """In blind marking every folder has the first column's word for a name."""
         row = self.by_id.get(student.id, [])
@@ -149,6 +155,11 @@ def for_moodle(tally: Tally, possible: int, path: Path) -> Parcel:
         is_missed = not row[worksheet.grade] and any(s.startswith("Submitted") for s in statuses)
         told = f"{row[0]}, {row[1]}: {'submitted, but ' * is_missed}has no work in these results"
         (parcel.problems if is_missed else parcel.advice).append(told)
+    if column := worksheet.unread_locks():
+        parcel.problems.append(
+            f"The column {column!r} differs between rows, and Moodle skips those that cannot be "
+            "changed. To have them named, download the worksheet in English"
+        )
     table = csv_bytes([worksheet.header, *worksheet.rows], for_excel=False)
     parcel.files = {"grades.csv": table, "feedback.zip": zip_bytes(feedback)}
     return parcel

@@ -1,16 +1,20 @@
 """Plain totals and text files, and with a class list a sheet that any platform can import."""
 
+import re
 from collections import Counter
+from dataclasses import replace
 
 from openpyxl import Workbook
 
-from course.teaching.names.roster import Member, Roster
+from course.teaching.names.roster import NOT_LISTED, Member, Roster
 from course.teaching.results.feedback import FileNames
 from course.teaching.results.work import absent
 from course.teaching.returning.parcel import Parcel
 from course.teaching.returning.totals import Grade, Tally
 from course.teaching.tables import csv_bytes, put, workbook_bytes
 from course.teaching.text import printable, spreadsheet_text
+
+_NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
 
 
 def for_folder(tally: Tally, most: dict[str, int], roster: Roster | None, title: str) -> Parcel:
@@ -41,17 +45,20 @@ def _on_the_list(tally: Tally, roster: Roster, parcel: Parcel) -> dict[Member, G
     count, listed = Counter(members.values()), {}
     for grade in tally.grades:
         if (member := members[grade.work.student.key]) is None:
-            cure = f"Enter {grade.total} by hand" if grade.work.student.id else "Type it as the id"
-            parcel.problems.append(
-                f"{grade.student}: no one number on the class list fits the path's number and "
-                f"name. {cure}"
+            cure = (
+                f"Enter {grade.total} by hand"
+                if grade.work.student.id
+                else "Type the number under id"
             )
+            parcel.problems.append(f"{grade.student}: {NOT_LISTED}. {cure}")
         elif count[member] > 1:
             parcel.problems.append(f"{grade.student}: another row is also {member}'s")
         else:
-            listed[member] = grade
+            listed[member] = replace(
+                grade, student=replace(grade.student, id=grade.student.id or member.number)
+            )
     if missing := absent(roster, list(members.values())):
-        parcel.advice.append(f"Handed in nothing, so left blank: {', '.join(map(str, missing))}")
+        parcel.advice.append(f"Handed in nothing, so no grade: {', '.join(map(str, missing))}")
     return listed
 
 
@@ -62,18 +69,19 @@ def _filled_in(roster: Roster, listed: dict[Member, Grade], title: str) -> bytes
     heading = next((each for each in roster.header if each.split(" [")[0] == title), title)
     texts = [[*(roster.header[column] for column in kept), heading]]
     texts += [[row[column] for column in kept] for row in roster.rows]
-    totals = [[], *([listed[each].total] if each in listed else [""] for each in roster.members)]
-    if roster.suffix == ".csv":
-        number = kept.index(roster.number_column)  # which the platform must read as it is
-        rows = (
-            [t if at == number and t.isalnum() else spreadsheet_text(t) for at, t in enumerate(row)]
-            for row in texts
-        )
-        return csv_bytes((a + b for a, b in zip(rows, totals, strict=True)), for_excel=True)
+    # A grade that the list already has, such as one for work on paper, must not be blanked.
+    at = roster.header.index(heading) if heading in roster.header else None
+    totals = [
+        listed[member].total if member in listed else row[at] if at is not None else ""
+        for member, row in zip(roster.members, roster.rows, strict=True)
+    ]
+    rows = [texts[0], *([*row, total] for row, total in zip(texts[1:], totals, strict=True))]
+    if roster.suffix == ".csv":  # the platform must read numbers as they are
+        safe = ([t if _NUMBER.fullmatch(t) else spreadsheet_text(t) for t in row] for row in rows)
+        return csv_bytes(safe, for_excel=True)
     book = Workbook()
-    for line, (row, total) in enumerate(zip(texts, totals, strict=True), start=1):
+    for line, row in enumerate(rows, start=1):
         for column, text in enumerate(row, start=1):
-            put(book.active, line, column, printable(text))
-        if any(total):
-            put(book.active, line, len(row) + 1, float(total[0]))
+            is_points = column == len(row) and _NUMBER.fullmatch(text)
+            put(book.active, line, column, float(text) if is_points else printable(text) or None)
     return workbook_bytes(book)

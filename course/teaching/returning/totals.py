@@ -78,7 +78,7 @@ def _grade(student: Student, work: Work, rows: list[Row], most: dict[str, int]) 
         raise Unsettled(
             f"the row for {work.key} now says {row['student']}, id {row['id'] or 'blank'}, "
             f"and not {work.student.name}, id {work.student.id or 'blank'}. "
-            "Were only some of the columns sorted?"
+            "Were only some of the columns sorted? If not, type those in"
         )
     marks, faults = {}, []
     for name, points in most.items():
