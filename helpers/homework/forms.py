@@ -64,6 +64,18 @@ def agree(answer: Any, expected: Any, tolerance: float) -> bool:
     )
 
 
+def resemble(value: Any, other: Any, tolerance: float) -> bool:
+    """Return whether two plain values of any form are the same, up to `tolerance`."""
+    if _shape(value) is not None and _shape(other) is not None:
+        return agree(value, other, tolerance)
+    match value, other:
+        case dict(), dict() if value.keys() == other.keys():
+            return all(resemble(value[key], other[key], tolerance) for key in other)
+        case list(), list() if len(value) == len(other):
+            return all(resemble(a, b, tolerance) for a, b in zip(value, other, strict=True))
+    return value == other
+
+
 def show_argument(value: Any) -> str:
     """Return an argument as code that a student can paste."""
     if isinstance(value, list | tuple):

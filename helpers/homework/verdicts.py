@@ -14,7 +14,7 @@ import numpy as np
 from helpers.homework.calling import Outcome, Unusable, Uses, call_on, source_of
 from helpers.homework.differences import difference
 from helpers.homework.drawings import describe, panels_of, points_of
-from helpers.homework.forms import WrongForm, agree, conform, show_answer, show_argument
+from helpers.homework.forms import WrongForm, agree, conform, resemble, show_answer, show_argument
 from helpers.homework.model import Arguments, Exercise
 from helpers.language import later, tr, wrap
 
@@ -155,14 +155,12 @@ class AnswerKey:
         if self.exercise.rules and self.is_right(index, ours) and self.is_right(index, known):
             return True
         if panels_of(self.expected[index]):  # wording is free, so go by the points and rules
-            seen = [
-                ([*self._broken_rules(index, o.value)], points_of(o.value)) for o in (ours, known)
-            ]
-            return seen[0] == seen[1]
+            broken, by_known = ({*self._broken_rules(index, o.value)} for o in (ours, known))
+            return broken >= by_known and points_of(ours.value) == points_of(known.value)
         try:
             return self._equivalent(index, ours.value, conform(known.value, self.expected[index]))
         except WrongForm:
-            return show_answer(ours.value) == show_answer(known.value)
+            return resemble(ours.value, known.value, self.exercise.tolerance)
 
     def _fault(self, index: int, outcomes: Sequence[Outcome]) -> str:
         """Say what keeps the outcome at `index` from being compared, or which rule it breaks."""

@@ -1,6 +1,7 @@
 """Lab 1: choosing a degree."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,18 @@ from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
+from _slips import (
+    FIRST_ONLY,
+    MARK_AT_HIGHEST,
+    MARK_AT_INDEX,
+    NO_X,
+    WRONG_LOSSES,
+    X_FOR_Y,
+    Loss,
+    loop_slips,
+    mean_square,
+    moved,
+)
 from helpers.homework.drawings import Drawing, labels_of
 from helpers.homework.model import Arguments, Exercise, Mistake
 
@@ -64,6 +77,25 @@ THREE_PARTS = Exercise(
             "You sorted each part. Keep the shuffled order.",
             lambda n, seed: tuple(map(np.sort, three_parts(n, seed))),
         ),
+        Mistake(
+            "You lose the number at each cut. A slice stops before its end, so the next one "
+            "starts right there.",
+            lambda n, seed: [part[i > 0 :] for i, part in enumerate(three_parts(n, seed))],
+        ),
+        Mistake(
+            "Your test part starts at the first cut, so it holds the validation rows too.",
+            lambda n, seed: (*three_parts(n, seed)[:2], _shuffled(n, seed)[round(0.6 * n) :]),
+        ),
+        Mistake(
+            "Your validation part starts at 0, so it holds the training rows too.",
+            lambda n, seed: ((parts := three_parts(n, seed))[0], np.r_[parts[:2]], parts[2]),
+        ),
+        Mistake(
+            "You draw with replacement, so some numbers repeat and others never occur.",
+            lambda n, seed: _cut(
+                np.random.default_rng(seed).integers(0, n, (n,)), round(0.6 * n), round(0.8 * n)
+            ),
+        ),
     ],
 )
 
@@ -90,6 +122,18 @@ MEAN_SQUARED_MISS = Exercise(
             "You halved the error. In this course J is the plain mean squared error.",
             lambda y, p: mean_squared_miss(y, p) / 2,
         ),
+        *(
+            Mistake(
+                "You do not square the misses, so they cancel.",
+                lambda y, p, sign=sign: sign * np.mean(p - y),
+            )
+            for sign in (1, -1)
+        ),
+        Mistake(
+            "You subtract the squares. Subtract first, and then square.",
+            lambda y, p: np.mean(y**2 - p**2),
+        ),
+        Mistake("You return each row's squared miss. Take their mean.", lambda y, p: (p - y) ** 2),
     ],
 )
 
@@ -142,12 +186,18 @@ SCALED_POWERS = Exercise(
             "Your last step has no penalty. Use Ridge(alpha=1).",
             _steps(_SCALE, PolynomialFeatures, lambda _: LinearRegression()),
         ),
+        Mistake(
+            "You scale again after the powers. Here there is one scaler, before them.",
+            _steps(_SCALE, PolynomialFeatures, _SCALE, _RIDGE),
+        ),
     ],
 )
 
 
-def _error(model: Any, X: ndarray, y: ndarray, fitted: ndarray, scored: ndarray) -> float:
-    return mean_squared_miss(y[scored], model.fit(X[fitted], y[fitted]).predict(X[scored]))
+def _error(
+    model: Any, X: ndarray, y: ndarray, fitted: ndarray, scored: ndarray, loss: Loss = mean_square
+) -> float:
+    return loss(model.fit(X[fitted], y[fitted]).predict(X[scored]) - y[scored])
 
 
 def best_degree_on(
@@ -260,6 +310,29 @@ BEST_DEGREE_ON = Exercise(
             "You picked the highest error. For an error, lower is better.",
             _naming(lambda degrees, errors: degrees[np.argmax(errors)]),
         ),
+        Mistake(
+            "The last degree always wins in yours. Do you update the best error so far?",
+            _naming(lambda degrees, errors: degrees[-1]),
+        ),
+        Mistake(
+            "You returned the lowest error. Return the degree that has it.",
+            _naming(lambda degrees, errors: min(errors)),
+        ),
+        Mistake(
+            "You take the smallest degree, whatever its error. `min` of a dict compares keys.",
+            _naming(lambda degrees, errors: min(degrees)),
+        ),
+        Mistake(
+            FIRST_ONLY, lambda models, *data: best_degree_on(dict([*models.items()][:1]), *data)
+        ),
+        Mistake(
+            "You fit on the validation rows and score the training rows. Swap the two.",
+            lambda models, X, y, train, cv: best_degree_on(models, X, y, cv, train),
+        ),
+        *(
+            Mistake(hint, _choosing(partial(_error, loss=loss)))
+            for hint, loss in WRONG_LOSSES.items()
+        ),
     ],
 )
 
@@ -297,6 +370,11 @@ def _marks_the_lowest(drawing: Drawing, degrees: ndarray, errors: ndarray, _: st
     return bool(labels_of(drawing, [degrees[errors.argmin()]], [errors.min()]))
 
 
+def _logs_on_a_linear_axis(ax: Any, degrees: ndarray, errors: ndarray, label: str) -> None:
+    draw_choice(ax, degrees, np.log(errors), label)
+    ax.set_yscale("linear")
+
+
 DRAW_CHOICE = Exercise(
     draw_choice,
     _falling_then_rising,
@@ -319,6 +397,19 @@ DRAW_CHOICE = Exercise(
         Mistake(
             "The curve is there. Now add its label, the mark, the axis labels and the scale.",
             lambda ax, degrees, errors, label: ax.plot(degrees, errors),
+        ),
+        Mistake(
+            "You draw the logarithms of the errors. Draw the errors, on a logarithmic axis.",
+            _logs_on_a_linear_axis,
+        ),
+        *(
+            moved(hint, draw_choice, points)
+            for hint, points in [
+                (MARK_AT_INDEX, lambda x, J, _: {1: (J.argmin(), J.min())}),
+                (MARK_AT_HIGHEST, lambda x, J, _: {1: (x[J.argmax()], J.max())}),
+                (NO_X, lambda x, J, _: {0: (range(len(J)), J)}),
+                (X_FOR_Y, lambda x, J, _: {0: (J, x), 1: (J.min(), x[J.argmin()])}),
+            ]
         ),
     ],
 )
@@ -397,6 +488,20 @@ FOLD_MSES = Exercise(
                 _error(model, X, y, folds != fold, folds == fold) for fold in range(5)
             ],
         ),
+        Mistake(
+            "That is a leak: you fit to the very fold that you score. Fit to the other folds.",
+            _on_each_fold(lambda model, X, y, held: _error(model, X, y, held, held)),
+        ),
+        *loop_slips(fold_mses),
+        *(
+            Mistake(
+                hint,
+                _on_each_fold(
+                    lambda model, X, y, held, loss=loss: _error(model, X, y, ~held, held, loss)
+                ),
+            )
+            for hint, loss in WRONG_LOSSES.items()
+        ),
     ],
 )
 
@@ -456,6 +561,26 @@ FINAL_TEST_MSE = Exercise(
         Mistake(
             "On arrays, `train + cv` adds the numbers. To join them, use np.concatenate.",
             lambda model, X, y, train, cv, test: _error(model, X, y, train + cv, test),
+        ),
+        Mistake(
+            "You join the rows of X in one order and those of y in the other, so they no "
+            "longer match.",
+            lambda model, X, y, train, cv, test: mean_square(
+                model.fit(X[np.r_[train, cv]], y[np.r_[cv, train]]).predict(X[test]) - y[test]
+            ),
+        ),
+        Mistake(
+            "That is the error on the rows that you fitted to. Score the test rows.",
+            lambda model, X, y, train, cv, test: _error(model, X, y, *[np.r_[train, cv]] * 2),
+        ),
+        *(
+            Mistake(
+                hint,
+                lambda model, X, y, train, cv, test, loss=loss: _error(
+                    model, X, y, np.r_[train, cv], test, loss
+                ),
+            )
+            for hint, loss in WRONG_LOSSES.items()
         ),
     ],
 )

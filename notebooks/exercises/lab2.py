@@ -10,11 +10,22 @@ import numpy as np
 from numpy import ndarray
 from numpy.random import Generator
 from sklearn.linear_model import Ridge
+from sklearn.model_selection import KFold
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer, PolynomialFeatures, StandardScaler
 
 from _labels import are_swapped
 from _linear import ridge
+from _slips import (
+    FIRST_ONLY,
+    LAST_ONLY,
+    MARK_AT_HIGHEST,
+    MARK_AT_INDEX,
+    NO_X,
+    OWN_FOLDS,
+    WRONG_LOSSES,
+    moved,
+)
 from helpers.homework.drawings import Drawing, labels_of
 from helpers.homework.model import Arguments, Exercise, Mistake
 from helpers.plots.style import MUTED, TRAIN, VALIDATION
@@ -95,13 +106,21 @@ def _errors(
     rows: Callable[..., Any] = lambda train, cv, n: (train[:n], train[:n], cv),
     score: Callable[[ndarray, ndarray], float] = lambda miss, y: np.mean(miss**2),
     combine: Callable[..., Any] = np.mean,
+    refit: bool = False,
+    own_folds: bool = False,
 ) -> ndarray:
     """Do as the references do with Ridge, but quickly, and with one step replaced."""
+
+    def error(fitted: ndarray, scored: ndarray) -> float:
+        intercept, beta = ridge(X[fitted], y[fitted], lam)
+        return score(y[scored] - intercept - X[scored] @ beta, y[scored])
+
     errors = []
+    if own_folds:
+        folds = list(KFold(len(folds)).split(X))
     for train, cv in folds:
         fitted, *scored = rows(train, cv, n)
-        intercept, beta = ridge(X[fitted], y[fitted], lam)
-        errors.append([score(y[each] - intercept - X[each] @ beta, y[each]) for each in scored])
+        errors.append([error(each if refit else fitted, each) for each in scored])
     return combine(errors, axis=0)
 
 
@@ -117,11 +136,15 @@ SLIPS: dict[str, dict[str, Any]] = {
     "Your errors are negative. scikit-learn returns scores, so change their sign.": {
         "score": lambda miss, y: -np.mean(miss**2)
     },
-    "You take a square root. J is the mean squared error itself.": {
-        "score": lambda miss, y: np.sqrt(np.mean(miss**2))
+    **{
+        hint: {"score": lambda miss, y, loss=loss: loss(miss)}
+        for hint, loss in WRONG_LOSSES.items()
     },
-    "You sum the squared misses. J is their mean.": {"score": lambda miss, y: np.sum(miss**2)},
-    "You take absolute errors. Square them.": {"score": lambda miss, y: np.mean(abs(miss))},
+    "You read each fold as (cv, train). The training rows come first.": {
+        "rows": lambda train, cv, n: (cv[:n], cv[:n], train)
+    },
+    "This is leakage: you fit again on the validation rows before you score them.": {"refit": True},
+    OWN_FOLDS: {"own_folds": True},
     "You sum over the folds. Take their mean.": {"combine": np.sum},
     "Only the first fold counts in your result. Take the mean over all the folds.": {
         "combine": lambda errors, axis: errors[0]
@@ -173,12 +196,6 @@ TRAIN_AND_CV_ERRORS = Exercise(
     mistakes=[
         *_mistakes(lambda errors, *given: errors(*given)),
         Mistake(
-            "This is leakage: you fit again on the validation rows before you score them.",
-            lambda model, X, y, folds: [
-                _errors(X, y, each)[0] for each in (folds, [f[::-1] for f in folds])
-            ],
-        ),
-        Mistake(
             "You pool the rows of all the folds, so a larger fold counts more. "
             "Find each fold's error, then take their mean.",
             _pooled,
@@ -195,6 +212,21 @@ def _by_setting(
     errors: Callable[..., Any], X: Any, y: Any, folds: Any, name: str, values: Any
 ) -> Any:
     return np.stack([errors(X, y, folds, lam) for lam in values], axis=1)
+
+
+def _curve_slips(curve: Callable[..., ndarray]) -> list[Mistake]:
+    """Return the slips of the outer loop, which makes one point of both curves in each round."""
+    changes: dict[str, Callable[[ndarray], ndarray]] = {
+        FIRST_ONLY: lambda J: J[:, :1],
+        LAST_ONLY: lambda J: J[:, -1:],
+        "Each of your means includes the earlier rounds. Start the lists of fold errors "
+        "afresh in each round.": lambda J: J.cumsum(axis=1) / np.arange(1, len(J.T) + 1),
+        "You return a pair for each point. Return two arrays, J_train and J_cv.": np.transpose,
+    }
+    return [
+        Mistake(hint, lambda model, *given, change=change: change(curve(_errors, *given)))
+        for hint, change in changes.items()
+    ]
 
 
 ERRORS_BY_SETTING = Exercise(
@@ -219,6 +251,7 @@ ERRORS_BY_SETTING = Exercise(
             "You average over the values. Each row is a value, so average over axis=1.",
             lambda model, *given: _by_setting(partial(_errors, combine=_keep), *given).mean(axis=1),
         ),
+        *_curve_slips(_by_setting),
     ],
 )
 
@@ -268,6 +301,15 @@ ERRORS_BY_SIZE = Exercise(
             "You average over the sizes. Each row is a size, so average over axis=1.",
             lambda model, *given: _by_size(partial(_errors, combine=_keep), *given).mean(axis=1),
         ),
+        _wrong_rows(
+            "You take the last n training rows. Take the first n.",
+            lambda train, cv, n: (train[-n:], train[-n:], cv),
+        ),
+        _wrong_rows(
+            "You fit on all the fold's training rows, and only score the first n.",
+            lambda train, cv, n: (train, train[:n], cv),
+        ),
+        *_curve_slips(_by_size),
     ],
 )
 
@@ -318,6 +360,26 @@ def _shows_the_target(drawing: Drawing, *given: Any) -> bool:
     return any(len(each) > 1 and np.allclose(each, given[3]) for each in heights)
 
 
+_BY_TRAINING = "Your mark follows the lowest training error. Mark the lowest `J_cv`."
+
+_MOVES: list[tuple[str, Callable[..., Any]]] = [
+    (MARK_AT_INDEX, lambda x, train, cv, *_: {2: (cv.argmin(), cv.min())}),
+    (MARK_AT_HIGHEST, lambda x, train, cv, *_: {2: (x[cv.argmax()], cv.max())}),
+    (
+        _BY_TRAINING,
+        lambda x, train, cv, *_: {2: (x[train.argmin()], cv[train.argmin()])},
+    ),
+    (_BY_TRAINING, lambda x, train, cv, *_: {2: (x[train.argmin()], train.min())}),
+    (
+        NO_X,
+        lambda x, train, cv, *_: {0: (range(len(x)), train), 1: (range(len(x)), cv)},
+    ),
+    (
+        "Your target is a vertical line. It is an error, so it belongs at a height.",
+        lambda *given: {3: ([given[3]] * 2, [0, 1])},
+    ),
+]
+
 DRAW_ERRORS = Exercise(
     draw_errors,
     _two_curves,
@@ -356,6 +418,7 @@ DRAW_ERRORS = Exercise(
             "Both curves are there. Now add the mark, the target, the legend and the axis labels.",
             lambda ax, x, J_train, J_cv, *_: ax.plot(x, J_train, x, J_cv),
         ),
+        *(moved(hint, draw_errors, points) for hint, points in _MOVES),
     ],
 )
 
@@ -387,6 +450,8 @@ def _fault(tests: dict[str, Callable[..., bool]], *errors: float) -> str:
     return next((name for name, test in tests.items() if test(*errors)), "both")
 
 
+_OTHER = {"high bias": "high variance", "high variance": "high bias"}
+
 NAME_THE_FAULT = Exercise(
     name_the_fault,
     _three_errors,
@@ -403,51 +468,89 @@ NAME_THE_FAULT = Exercise(
         "J_train is above J_cv": (80, 60, 40),
     },
     mistakes=[
-        Mistake(hint, partial(_fault, FAULT_TESTS | {test: replacement}))
-        for hint, test, replacement in [
-            ("A J_cv equal to the target meets it.", "target met", lambda t, cv, goal: cv < goal),
-            (
-                "J_cv must meet the target, not J_train.",
-                "target met",
-                lambda t, cv, goal: t <= goal,
-            ),
-            (
-                "You look at the gap before the target. Apply the rules in their order.",
-                "target met",
-                lambda t, cv, goal: cv <= goal and cv - t > cv / 10,
-            ),
-            (
-                "You compare J_train with the target before you look at the gap. "
-                "Apply the rules in their order.",
-                "high bias",
-                lambda t, cv, goal: cv - t <= cv / 10 and t > goal,
-            ),
-            (
-                "A gap of exactly a tenth of J_cv counts as small.",
-                "high bias",
-                lambda t, cv, goal: cv - t < cv / 10,
-            ),
-            (
-                "You compare the gap with a tenth of J_train. Use J_cv.",
-                "high bias",
-                lambda t, cv, goal: cv - t <= t / 10,
-            ),
-            (
-                "You compare the gap with a tenth of the target. Use J_cv.",
-                "high bias",
-                lambda t, cv, goal: cv - t <= goal / 10,
-            ),
-            (
-                "You drop the sign of the gap. A negative gap is at most a tenth of J_cv too.",
-                "high bias",
-                lambda t, cv, goal: abs(cv - t) <= cv / 10,
-            ),
-            (
-                "A J_train equal to the target is low enough.",
-                "high variance",
-                lambda t, cv, goal: t < goal,
-            ),
-        ]
+        Mistake(
+            'You have < in several tests. "At most" includes equality.',
+            lambda train, cv, goal: name_the_fault(train, cv, goal - 1e-9),
+        ),
+        Mistake(
+            'You have < in several tests. "At most" includes equality.',
+            lambda train, cv, goal: name_the_fault(train, cv + 1e-9, goal - 1e-9),
+        ),
+        Mistake(
+            '"high bias" and "high variance" have changed places. A small gap means bias.',
+            lambda *errors: _OTHER.get(fault := name_the_fault(*errors), fault),
+        ),
+        *(
+            Mistake(hint, partial(_fault, FAULT_TESTS | {test: replacement}))
+            for hint, test, replacement in [
+                (
+                    "A J_cv equal to the target meets it.",
+                    "target met",
+                    lambda t, cv, goal: cv < goal,
+                ),
+                (
+                    "J_cv must meet the target, not J_train.",
+                    "target met",
+                    lambda t, cv, goal: t <= goal,
+                ),
+                (
+                    "You look at the gap before the target. Apply the rules in their order.",
+                    "target met",
+                    lambda t, cv, goal: cv <= goal and cv - t > cv / 10,
+                ),
+                (
+                    "You compare J_train with the target before you look at the gap. "
+                    "Apply the rules in their order.",
+                    "high bias",
+                    lambda t, cv, goal: cv - t <= cv / 10 and t > goal,
+                ),
+                (
+                    "A gap of exactly a tenth of J_cv counts as small.",
+                    "high bias",
+                    lambda t, cv, goal: cv - t < cv / 10,
+                ),
+                (
+                    "You compare the gap with a tenth of J_train. Use J_cv.",
+                    "high bias",
+                    lambda t, cv, goal: cv - t <= t / 10,
+                ),
+                (
+                    "You compare the gap with a tenth of the target. Use J_cv.",
+                    "high bias",
+                    lambda t, cv, goal: cv - t <= goal / 10,
+                ),
+                (
+                    "You drop the sign of the gap. A negative gap is at most a tenth of J_cv too.",
+                    "high bias",
+                    lambda t, cv, goal: abs(cv - t) <= cv / 10,
+                ),
+                (
+                    "A J_train equal to the target is low enough.",
+                    "high variance",
+                    lambda t, cv, goal: t < goal,
+                ),
+                (
+                    "Your gap has the wrong sign. It is J_cv minus J_train.",
+                    "high bias",
+                    lambda t, cv, goal: t - cv <= cv / 10,
+                ),
+                (
+                    "You compare the gap with 0.1 itself. The limit is a tenth of J_cv.",
+                    "high bias",
+                    lambda t, cv, goal: cv - t <= 0.1,
+                ),
+                (
+                    'You never answer "both". With a large gap, look at J_train too.',
+                    "high variance",
+                    lambda t, cv, goal: True,
+                ),
+                (
+                    'Your last test is the wrong way round, so "both" and "high variance" swap.',
+                    "high variance",
+                    lambda t, cv, goal: t > goal,
+                ),
+            ]
+        ),
     ],
 )
 
@@ -559,6 +662,10 @@ LOG_AGE_MODEL = Exercise(
         Mistake("Both scalers are missing.", partial(_Slipped, scalers=(False, False))),
         Mistake("Your λ is always 1, Ridge's default.", lambda degree, lam: _Slipped(degree, 1)),
         Mistake("Your degree is always 2, the default.", lambda degree, lam: _Slipped(2, lam)),
+        _wrong_first_step(
+            "You take the logarithm of the last row. The age is the last column.",
+            lambda X: np.vstack([X[:-1], np.log(X[-1])]),
+        ),
     ],
 )
 

@@ -15,6 +15,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline, make_pipeline
 
 from _labels import are_swapped
+from _slips import NO_X, X_FOR_Y, fold_slips, loop_slips, moved
 from helpers.homework.drawings import Drawing, labels_of
 from helpers.homework.model import Arguments, Exercise, Mistake
 from helpers.logistic import penalty_setting
@@ -82,6 +83,19 @@ SPLIT_WORDS = Exercise(
             "You delete the marks, which joins the words on their two sides. A mark ends a word.",
             lambda text: re.sub(r"[^a-z0-9\s]", "", text.lower()).split(),
         ),
+        Mistake(
+            "You keep each word only once. Keep every use, in order.",
+            lambda text: list(dict.fromkeys(split_words(text))),
+        ),
+        Mistake("You part digits from letters. 150p is one word.", _finding("[a-z]+|[0-9]+")),
+        Mistake(
+            "An apostrophe is part of your words. It ends a word, like any mark.",
+            _finding("[a-z0-9']+"),
+        ),
+        Mistake(
+            "The text's last word is lost in yours, unless a mark follows it.",
+            _finding("[a-z0-9]+(?=[^a-z0-9])"),
+        ),
     ],
 )
 
@@ -145,6 +159,17 @@ TRAINING_VOCABULARY = Exercise(
             "You always ask for 2 messages, whatever min_messages is.",
             lambda messages, is_train, least: training_vocabulary(messages, is_train, 2),
         ),
+        Mistake(
+            "You keep only the words in exactly min_messages messages. The task says at least.",
+            lambda messages, is_train, least: sorted(
+                {*training_vocabulary(messages, is_train, least)}
+                - {*training_vocabulary(messages, is_train, least + 1)}
+            ),
+        ),
+        Mistake(
+            "This is a leak: you take the first messages, not those that is_train marks.",
+            lambda messages, is_train, least: _common(map(set, messages[: is_train.sum()]), least),
+        ),
     ],
 )
 
@@ -194,6 +219,7 @@ WORD_MATRIX = Exercise(
             "All your rows are the same. `[row] * n` repeats one list and does not copy it.",
             lambda messages, words: [word_matrix(messages, words).max(axis=0)] * len(messages),
         ),
+        *loop_slips(word_matrix),
     ],
 )
 
@@ -260,6 +286,10 @@ MAKE_FILTER = Exercise(
             lambda tokenise, C: _quick_filter(
                 TfidfVectorizer(analyzer=tokenise, binary=True, min_df=2), C
             ),
+        ),
+        Mistake(
+            "Your model gets 1/C. Pass C as it is.",
+            lambda tokenise, C: _filter_with()(tokenise, 1 / C),
         ),
     ],
 )
@@ -330,6 +360,7 @@ SCORES_OUT_OF_FOLD = Exercise(
             "Your scores come fold by fold. Put each one back in its message's place.",
             lambda *given: _right_shares(*given)[np.argsort(given[-1])],
         ),
+        *fold_slips(_right_shares),
     ],
 )
 
@@ -391,6 +422,26 @@ MISSED_SPAM = Exercise(
             "Those are the scores. Return the positions.",
             lambda y, scores: scores[missed_spam(y, scores)],
         ),
+        Mistake(
+            "Those are the good messages that were blocked. A missed spam has y = 1.",
+            lambda y, scores: _by_score((y == 0) & (scores >= 0.5), scores),
+        ),
+        Mistake(
+            "Those are the spams that were blocked. A missed one scores below 0.5.",
+            lambda y, scores: _by_score((y == 1) & (scores >= 0.5), scores),
+        ),
+        Mistake(
+            "Those are the good messages that were let through. Spam has y = 1.",
+            lambda y, scores: _by_score((y == 0) & (scores < 0.5), scores),
+        ),
+        Mistake(
+            "Your positions count among the spams only. Give their positions in y.",
+            lambda y, scores: missed_spam(y[y == 1], scores[y == 1]),
+        ),
+        Mistake(
+            "That is a mask of True and False. Return the positions that it picks.",
+            lambda y, scores: (y == 1) & (scores < 0.5),
+        ),
     ],
 )
 
@@ -448,6 +499,22 @@ SIGNS_OF = Exercise(
         Mistake(
             "You return the words too. Return only the signs.",
             lambda text: split_words(text) + sorted(signs_of(text)),
+        ),
+        Mistake(
+            "You look only at the start of the text, as re.match does. A sign may be anywhere.",
+            lambda text: _signs(text, "^[0-9][0-9]", "^£"),
+        ),
+        Mistake(
+            "You never give both signs. Test for each one by itself.",
+            lambda text: sorted(signs_of(text))[-1:],
+        ),
+        Mistake(
+            "You ask for three digits side by side. Two are enough.",
+            lambda text: _signs(text, digits="[0-9]{3}"),
+        ),
+        Mistake(
+            "You miss a £ that is joined to a number. Look in the whole text, not in its words.",
+            lambda text: _signs(text, pound=r"(?<!\S)£(?!\S)"),
         ),
     ],
 )
@@ -515,6 +582,12 @@ DRAW_MISTAKES = Exercise(
             "drawing, and give it only `bottom`.",
             _then(ylim=(0, 1)),
         ),
+        moved(
+            NO_X,
+            draw_mistakes,
+            lambda Cs, *counts: {i: (range(len(Cs)), counts[i]) for i in (0, 1)},
+        ),
+        moved(X_FOR_Y, draw_mistakes, lambda Cs, *counts: {i: (counts[i], Cs) for i in (0, 1)}),
     ],
 )
 
@@ -603,6 +676,10 @@ MISTAKES_ON_TEST = Exercise(
         Mistake(
             "Your two counts have changed places. Good messages blocked come first.",
             lambda *given: mistakes_on_test(*given)[::-1],
+        ),
+        Mistake(
+            "You add the two kinds of mistake. Return both counts.",
+            lambda *given: sum(mistakes_on_test(*given)),
         ),
     ],
 )

@@ -10,6 +10,7 @@ from numpy.random import Generator
 
 from _labels import are_swapped
 from _scores import COSTS_SWAPPED, STRICT, close_scores, scored_rows, tied_scores, wide_scores
+from _slips import POSITION, fold_slips
 from helpers.homework.drawings import Drawing, labels_of
 from helpers.homework.model import Arguments, Exercise, Mistake
 
@@ -125,6 +126,19 @@ FOUR_MEASURES = Exercise(
             "Your F1 is TP / (TP + FP + FN). TP counts twice, above and below the line.",
             _with_f1(lambda p, r, f1: f1 / (2 - f1)),
         ),
+        Mistake(
+            "Your recall is the share of the negatives that are cleared. It is about the "
+            "positives.",
+            lambda m: np.where(np.arange(4) == 2, m[0, 0] / m[0].sum(), four_measures(m)),
+        ),
+        Mistake(
+            "Your F1 is half of what it should be. A factor of 2 is missing.",
+            _with_f1(lambda p, r, f1: f1 / 2),
+        ),
+        Mistake(
+            "Your F1 is the geometric mean of precision and recall. It is their harmonic mean.",
+            _with_f1(lambda p, r, f1: np.sqrt(p * r)),
+        ),
     ],
 )
 
@@ -234,6 +248,7 @@ CUSTOMER_SCORES = Exercise(
             "Your scores come fold by fold. Return them in the order of the rows.",
             lambda X, y, folds: customer_scores(X, y, folds)[np.argsort(folds, kind="stable")],
         ),
+        *fold_slips(customer_scores),
     ],
 )
 
@@ -260,6 +275,21 @@ def _strictly_above(instead_of_nan: float, y: ndarray, scores: ndarray) -> tuple
     return thresholds, *np.nan_to_num(
         _points_at(thresholds + 1e-9, y, scores)[1:], nan=instead_of_nan
     )
+
+
+# Sorting from high to low, in NumPy and in pandas. Each leaves ties in another order.
+_FALLING = (
+    lambda scores: np.argsort(-scores),
+    lambda scores: np.argsort(scores)[::-1],
+    lambda scores: len(scores) - 1 - np.argsort(scores[::-1])[::-1],
+)
+
+
+def _row_by_row(
+    order: Callable[[ndarray], ndarray], y: ndarray, scores: ndarray
+) -> tuple[ndarray, ...]:
+    ranks = np.argsort(order(scores))
+    return np.sort(scores), *curve_points(y, -ranks)[1:]
 
 
 CURVE_POINTS = Exercise(
@@ -300,6 +330,27 @@ CURVE_POINTS = Exercise(
             "Your last array is the specificity. Count the negatives that are flagged.",
             _with_fpr(lambda precision, fpr, y: 1 - fpr),
         ),
+        *(
+            Mistake(
+                "You make a point for each row, so tied scores count only in part. Make one for "
+                "each distinct score.",
+                partial(_row_by_row, order),
+            )
+            for order in _FALLING
+        ),
+        Mistake(
+            "Your precision and recall have an extra last point, as precision_recall_curve "
+            "adds. It belongs to no threshold.",
+            lambda y, s: ((c := curve_points(y, s))[0], np.r_[c[1], 1], np.r_[c[2], 0], c[3]),
+        ),
+        Mistake(
+            "Your false-positive rate is divided by the number of positives. Divide by FP + TN.",
+            _with_fpr(lambda precision, fpr, y: fpr * np.sum(1 - y) / np.sum(y)),
+        ),
+        Mistake(
+            "You flag the scores at or below the threshold. High scores are flagged.",
+            lambda y, s: (np.unique(s), *_points_at(-np.unique(s), y, -s)[1:]),
+        ),
     ],
 )
 
@@ -338,9 +389,10 @@ def _three_rates(rows: Rows, rng: Generator, size: int) -> Arguments:
     return tuple(rates.round(2) for rates in curve_points(*rows(rng, size))[1:])
 
 
-def _turned_round(axes: Any, precision: ndarray, recall: ndarray, fpr: ndarray) -> None:
+def _turned_round(panel: int, axes: Any, precision: ndarray, recall: ndarray, fpr: ndarray) -> None:
     draw_both_curves(axes, precision, recall, fpr)
-    axes[1].lines[0].set_data(precision, recall)
+    line = axes[panel].lines[0]
+    line.set_data(*line.get_data()[::-1])
 
 
 DRAW_BOTH_CURVES = Exercise(
@@ -365,11 +417,15 @@ DRAW_BOTH_CURVES = Exercise(
         Mistake(
             "The precision-recall curve has recall on the x axis and precision on the y axis. "
             "`plot` takes x first.",
-            _turned_round,
+            partial(_turned_round, 1),
         ),
         Mistake(
             "The panels have changed places. The ROC curve goes on the left.",
             lambda axes, *rates: draw_both_curves(axes[::-1], *rates),
+        ),
+        Mistake(
+            "The ROC curve has the false-positive rate on the x axis. `plot` takes x first.",
+            partial(_turned_round, 0),
         ),
     ],
 )
@@ -426,6 +482,18 @@ BEST_F1_THRESHOLD = Exercise(
         Mistake(
             "You maximise precision times recall. F1 also divides by their sum.",
             lambda t, p, r: t[np.argmax(p * r)],
+        ),
+        Mistake(
+            "You pick the lowest F1. For F1, higher is better.",
+            lambda t, p, r: t[np.nanargmin(_f1(p, r))],
+        ),
+        Mistake(
+            "Your F1 divides by precision alone. Put brackets round the sum.",
+            lambda t, p, r: t[np.nanargmax(2 * p * r / p + r)],
+        ),
+        Mistake(
+            "The last threshold always wins in yours. Do you update the best F1 so far?",
+            lambda t, p, r: t[p * r > 0][-1],
         ),
     ],
 )
@@ -508,6 +576,25 @@ THRESHOLD_AT_PRECISION = Exercise(
         Mistake(UNREACHABLE, _or_else(lambda t: None)),
         Mistake(UNREACHABLE, _or_else(np.max)),
         Mistake(UNREACHABLE, _or_else(lambda t: t[:0].max())),
+        Mistake(UNREACHABLE, _or_else(np.min)),
+        Mistake(UNREACHABLE, _or_else(lambda t: np.nan)),
+        Mistake(UNREACHABLE, _or_else(lambda t: 0)),
+        Mistake(
+            "You take the best recall of all the thresholds. Take the best of those that meet"
+            " the target.",
+            lambda t, p, r, target: max(
+                t[(p >= target) & (r == r.max())], default=np.nan if p.max() >= target else np.inf
+            ),
+        ),
+        Mistake(
+            "You take the highest precision. Once the target is met, recall decides.",
+            lambda t, p, r, target: t[p.argmax()] if p.max() >= target else np.inf,
+        ),
+        Mistake(
+            "That is the best recall itself. Return its threshold.",
+            lambda t, p, r, target: max(r[p >= target], default=np.inf),
+        ),
+        Mistake(POSITION, lambda t, *given: threshold_at_precision(np.arange(len(t)), *given)),
     ],
 )
 
@@ -589,6 +676,14 @@ CHEAPEST_THRESHOLD = Exercise(
         Mistake(
             "That is the least cost itself. Return its threshold.",
             lambda *given: _cost(cheapest_threshold(*given), *given),
+        ),
+        Mistake(
+            "You pick the highest cost. For a cost, lower is better.",
+            lambda y, s, fp, fn: cheapest_threshold(y, s, -fp, -fn),
+        ),
+        Mistake(
+            "You count the mistakes, as if both kinds cost the same.",
+            lambda y, s, fp, fn: cheapest_threshold(y, s, 1, 1),
         ),
     ],
 )

@@ -20,6 +20,7 @@ from _linear import (
     ridge_penalising_intercept,
     soft_threshold,
 )
+from _slips import POSITION, WRONG_LOSSES, X_FOR_Y, Loss, loop_slips, mean_square, moved
 from helpers.homework.drawings import Drawing, labels_of
 from helpers.homework.model import Arguments, Exercise, Mistake
 
@@ -56,6 +57,12 @@ THREE_SIZES = Exercise(
         _size_slip(1, "Your L1 adds the coefficients. Add their absolute values.", np.sum),
         _size_slip(1, "Your L1 takes the absolute value after adding.", lambda b: abs(b.sum())),
         _size_slip(2, "Your L2 is the sum of squares. Take its square root.", lambda b: b @ b),
+        _size_slip(
+            2,
+            "Your L2 takes the root of each square. Add the squares first.",
+            lambda b: abs(b).sum(),
+        ),
+        _size_slip(2, "Your L2 squares the sum. Square each coefficient.", lambda b: abs(b.sum())),
     ],
 )
 
@@ -95,6 +102,18 @@ MOVE_TOWARDS_ZERO = Exercise(
         Mistake(
             "You move by half the cut. Here `cut` is already λ/2.",
             lambda z, cut: soft_threshold(z, cut / 2),
+        ),
+        Mistake(
+            "You subtract the cut from negative values too, which moves them away from zero.",
+            lambda z, cut: (z - cut) * (abs(z) > cut),
+        ),
+        Mistake(
+            "Your small values stay as they are. They must become zero.",
+            lambda z, cut: np.where(abs(z) > cut, soft_threshold(z, cut), z),
+        ),
+        Mistake(
+            "You limit the values to the cut. That is the part to take away, not to keep.",
+            lambda z, cut: np.clip(z, -cut, cut),
         ),
     ],
 )
@@ -167,6 +186,17 @@ RIDGE_BY_HAND = Exercise(
         Mistake(
             "You return the slopes first. The pair is (intercept, slopes).",
             lambda X, y, lam: ridge(X, y, lam)[::-1],
+        ),
+        Mistake(
+            "Your slopes are right, but your intercept adds x̄ᵀβ. Subtract it.",
+            lambda X, y, lam: (2 * y.mean() - ridge(X, y, lam)[0], ridge(X, y, lam)[1]),
+        ),
+        *(
+            Mistake(
+                "You put another penalty than λ on the diagonal. Use λ as it is.",
+                lambda X, y, lam, f=f: ridge(X, y, f(lam, len(y))),
+            )
+            for f in (np.multiply, np.divide, lambda lam, n: lam**2, lambda lam, n: lam / 2)
         ),
     ],
 )
@@ -256,6 +286,15 @@ PENALISED_PIPELINE = Exercise(
             lambda lam, n: (lam, lam / (2 * n)),
             scaled=False,
         ),
+        _alphas("Your Lasso has alpha = λ/2. Divide by n too.", lambda lam, n: (lam, lam / 2)),
+        _alphas(
+            "You convert Ridge's `alpha` and not Lasso's. It is the other way round.",
+            lambda lam, n: (lam / (2 * n), lam),
+        ),
+        Mistake(
+            'You build Ridge for both methods. `method` is "ridge" or "lasso", in small letters.',
+            lambda method, lam, n: _Sketch("ridge", lam),
+        ),
     ],
 )
 
@@ -286,6 +325,10 @@ def _ridge_path(models: list[Pipeline], X: ndarray, y: ndarray) -> ndarray:
     return np.array([ridge(X, y, model[-1].alpha)[1] for model in models])
 
 
+def _scaled_path(models: list[Pipeline], X: ndarray, y: ndarray) -> ndarray:
+    return _ridge_path(models, _standard(X, X), y)
+
+
 PATH_OF_SLOPES = Exercise(
     path_of_slopes,
     _penalties_and_rows,
@@ -299,11 +342,20 @@ PATH_OF_SLOPES = Exercise(
         ),
         Mistake(
             "You have a column for each model. Return a row for each.",
-            lambda models, X, y: _ridge_path(models, _standard(X, X), y).T,
+            lambda models, X, y: _scaled_path(models, X, y).T,
+        ),
+        *loop_slips(_scaled_path),
+        Mistake(
+            "Your rows hold the intercept too. Return only the slopes.",
+            lambda models, X, y: np.insert(_scaled_path(models, X, y), 0, y.mean(), axis=1),
         ),
         Mistake(
-            "You return only the first model's slopes. Is your `return` inside the loop?",
-            lambda models, X, y: _ridge_path(models[:1], _standard(X, X), y),
+            "All your rows come from one model. Read each row from its own model.",
+            lambda models, X, y: _scaled_path(models[:1] * len(models), X, y),
+        ),
+        Mistake(
+            "All your rows come from one model. Read each row from its own model.",
+            lambda models, X, y: _scaled_path(models[-1:] * len(models), X, y),
         ),
     ],
 )
@@ -362,6 +414,16 @@ DRAW_PATH = Exercise(
             "Your lines do not carry their own names. Give each one its entry of `names`.",
             lambda ax, lams, slopes, names: draw_path(ax, lams, slopes, ["?"] * len(names)),
         ),
+        moved(
+            X_FOR_Y,
+            draw_path,
+            lambda lams, slopes, _: {j: (b, lams) for j, b in enumerate(slopes.T)},
+        ),
+        moved(
+            "All your lines show the first column. Does the column's number advance in the loop?",
+            draw_path,
+            lambda lams, slopes, names: dict.fromkeys(range(len(names)), (lams, slopes[:, 0])),
+        ),
     ],
 )
 
@@ -400,7 +462,7 @@ def _validating(
     fit_on: slice = np.s_[:1],
     scale_on: slice | None = None,
     judge_on: int = 1,
-    loss: Callable[[ndarray], Any] = lambda miss: np.mean(miss**2),
+    loss: Loss = mean_square,
 ) -> Mistake:
     """Make a mistake. Its slices pick from the pair (training rows, validation rows)."""
 
@@ -440,7 +502,7 @@ HELD_OUT_ERRORS = Exercise(
             "The pipeline's own `predict` scales them with the training rows' means.",
             lambda models, X_train, y_train, X_cv, y_cv: [
                 np.mean((y_train.mean() + _standard(X_cv, X_cv) @ slopes - y_cv) ** 2)
-                for slopes in _ridge_path(models, _standard(X_train, X_train), y_train)
+                for slopes in _scaled_path(models, X_train, y_train)
             ],
         ),
         Mistake(
@@ -450,8 +512,8 @@ HELD_OUT_ERRORS = Exercise(
             ],
         ),
         _validating("Those are training errors. Predict for the validation rows.", judge_on=0),
-        _validating("You add the squared errors. Take their mean.", loss=lambda miss: miss @ miss),
-        _validating("You take absolute errors. Square them.", loss=lambda miss: abs(miss).mean()),
+        *(_validating(hint, loss=loss) for hint, loss in WRONG_LOSSES.items()),
+        *loop_slips(_validating("").function),
     ],
 )
 
@@ -504,6 +566,38 @@ STRONGEST_GOOD_PENALTY = Exercise(
         Mistake(
             "An error may be exactly at the limit: you have < where <= belongs.",
             lambda lams, errors, slack: lams[errors < (1 + slack) * errors.min()].max(),
+        ),
+        *(
+            Mistake(
+                "An error may be exactly at the limit: you have < where <= belongs.",
+                lambda lams, errors, slack, none=none: max(
+                    lams[errors < (1 + slack) * errors.min()], default=none
+                ),
+            )
+            for none in (0, None)
+        ),
+        Mistake(
+            "That is the good λ with the largest error. Take the largest good λ.",
+            lambda lams, errors, slack: lams[
+                errors == strongest_good_penalty(errors, errors, slack)
+            ][0],
+        ),
+        Mistake(
+            "That is the error of the λ that you chose. Return the λ.",
+            lambda lams, errors, slack: errors[lams == strongest_good_penalty(lams, errors, slack)][
+                0
+            ],
+        ),
+        Mistake(
+            POSITION, lambda lams, *given: np.argmax(lams == strongest_good_penalty(lams, *given))
+        ),
+        Mistake(
+            "You find a position among the good λs, and then use it in the array of all of them.",
+            lambda lams, errors, slack: lams[lams[errors <= (1 + slack) * errors.min()].argmax()],
+        ),
+        Mistake(
+            "Every λ is good in yours. Does your limit start from the least error?",
+            lambda lams, errors, slack: lams.max(),
         ),
     ],
 )

@@ -23,6 +23,7 @@ from _groups import (
     shorten,
 )
 from _linear import NEARLY_ZERO, centre, hand_table, ridge, soft_threshold
+from _slips import FIRST_ONLY, LAST_ONLY, WRONG_LOSSES, Loss, mean_square, moved
 from helpers.homework.drawings import Drawing, labels_of
 from helpers.homework.model import Arguments, Exercise, Mistake
 from helpers.sparsity import GroupLasso
@@ -79,8 +80,7 @@ def _standard(X: ndarray) -> ndarray:
 
 
 def _scaled(columns: ndarray, whiten: bool) -> ndarray:
-    white = np.linalg.qr(centre(columns)).Q * np.sqrt(len(columns) - 1)
-    return white if whiten else _standard(columns)
+    return _last_step(whiten).fit_transform(columns)
 
 
 def _encoder_rules(
@@ -130,6 +130,16 @@ def _category(rng: Generator, size: int) -> Arguments:
     return bool(rng.integers(2)), rng.permutation(values) + 1
 
 
+def _turned(columns: ndarray, whiten: bool) -> ndarray:
+    """Return what a last step of plain PCA() makes, where whitening belongs."""
+    return PCA().fit_transform(columns) if whiten else _standard(columns)
+
+
+UNWHITENED = "Your PCA only turns the columns. It must also whiten them, which is a setting."
+WHITENED = "You whiten also when `whiten` is false. Then the last step only standardises."
+SWAPPED = "Your two last steps have changed places. Whiten when `whiten` is true."
+
+
 CATEGORY_ENCODER = Exercise(
     category_encoder,
     _category,
@@ -138,7 +148,7 @@ CATEGORY_ENCODER = Exercise(
     edges={"the category has two values": lambda rng, size: (size > 1, np.array([0, 1, 1, 0, 1]))},
     rules=_encoder_rules(
         lambda whiten, values: _dummies(values),
-        "There is one column fewer than the category has values. Use both encoder settings.",
+        "There is one column fewer than the category has values: drop the first dummy.",
         "The columns can form the same fits as the category's dummies.",
         "Without `whiten`, they are the standardised dummies of every value but the first.",
     ),
@@ -150,6 +160,13 @@ CATEGORY_ENCODER = Exercise(
         Mistake(
             "You standardise also when `whiten` is true. Then the last step must whiten.",
             lambda whiten: _Sketch(lambda values: _standard(_dummies(values))),
+        ),
+        Mistake(
+            UNWHITENED, lambda whiten: _Sketch(lambda values: _turned(_dummies(values), whiten))
+        ),
+        Mistake(WHITENED, lambda whiten: _Sketch(lambda values: _scaled(_dummies(values), True))),
+        Mistake(
+            SWAPPED, lambda whiten: _Sketch(lambda values: _scaled(_dummies(values), not whiten))
         ),
     ],
 )
@@ -180,6 +197,19 @@ CURVE_ENCODER = Exercise(
         Mistake(
             "Your columns are the plain powers. Add the last step, which sets their scale.",
             lambda degree, whiten: _Sketch(lambda values: _powers(_standard(values), degree)),
+        ),
+        *(
+            Mistake(
+                hint,
+                lambda degree, whiten, last=last: _Sketch(
+                    lambda values: last(_powers(_standard(values), degree), whiten)
+                ),
+            )
+            for hint, last in [
+                (UNWHITENED, _turned),
+                (WHITENED, lambda powers, whiten: _scaled(powers, True)),
+                (SWAPPED, lambda powers, whiten: _scaled(powers, not whiten)),
+            ]
         ),
     ],
 )
@@ -225,6 +255,17 @@ FACTS_IN_USE = Exercise(
         _facts_where("You add a fact's coefficients, and they can cancel.", np.sum),
         _facts_where(NEARLY_ZERO, lambda b: not np.allclose(b, 0)),
         _facts_where("You list the facts that are dropped.", lambda b: not b.any()),
+        _facts_where(
+            "You look only at each fact's first coefficient. Look at all of them.", lambda b: b[0]
+        ),
+        _facts_where(
+            "Only each fact's last coefficient decides in yours. Any one of them is enough.",
+            lambda b: b[-1],
+        ),
+        Mistake(
+            "Those are column numbers. Return the labels of their groups.",
+            lambda beta, groups: np.flatnonzero(beta),
+        ),
     ],
 )
 
@@ -261,6 +302,28 @@ GROUP_PENALTY = Exercise(
         Mistake(
             ALL_COLUMNS_FOR_SIZE + " (`len` of a mask counts its False entries too.)",
             lambda beta, groups: np.sqrt(len(beta)) * _charged(norm, beta, groups),
+        ),
+        Mistake(
+            "Your p_l counts only the non-zero coefficients. It counts all the group's columns.",
+            partial(_charged, lambda b: np.sqrt(np.count_nonzero(b)) * norm(b)),
+        ),
+        Mistake(
+            "You divide by √p_l. A larger group must pay more, so multiply.",
+            partial(_charged, lambda b: norm(b) / np.sqrt(len(b))),
+        ),
+        Mistake(
+            "Your root covers the group's length too. Take the root of p_l alone.",
+            partial(_charged, lambda b: np.sqrt(len(b) * norm(b))),
+        ),
+        Mistake(
+            "You add a group's coefficients before you square. Square each one.",
+            partial(_charged, lambda b: np.sqrt(len(b)) * abs(b.sum())),
+        ),
+        Mistake(
+            FIRST_ONLY, lambda beta, groups: group_penalty(beta * (groups == min(groups)), groups)
+        ),
+        Mistake(
+            LAST_ONLY, lambda beta, groups: group_penalty(beta * (groups == max(groups)), groups)
         ),
     ],
 )
@@ -318,6 +381,32 @@ SHORTEN_GROUPS = Exercise(
                 lambda b, cut: shorten(b, lam * np.sqrt(len(z)) / 2), z, groups, lam
             ),
         ),
+        _stepping(
+            "You measure a group by its sum of squares. Its length is the root of that.",
+            lambda b, cut: shorten(b, cut / (norm(b) or 1)),
+        ),
+        _stepping(
+            "You add absolute values within a group. Its length is the L2 norm.",
+            lambda b, cut: shorten(b, cut * norm(b) / (abs(b).sum() or 1)),
+        ),
+        _stepping(
+            "You multiply a group by its new length. Divide by its old length too.",
+            lambda b, cut: shorten(b, cut) * norm(b),
+        ),
+        _stepping(
+            "Your short groups stay as they are. They must become zero.",
+            lambda b, cut: shorten(b, cut) if norm(b) > cut else b,
+        ),
+        Mistake(
+            "You use the length of all of `z`. Each group has its own.",
+            lambda z, groups, lam: _each_group(
+                lambda b, cut: b * max(0, 1 - cut / norm(z)), z, groups, lam
+            ),
+        ),
+        Mistake(
+            FIRST_ONLY,
+            lambda z, groups, lam: shorten_groups(z, groups, lam) * (groups == min(groups)),
+        ),
     ],
 )
 
@@ -348,6 +437,12 @@ def _path_times(hint: str, factor: Callable[[int], float]) -> Mistake:
 
 _ONE_COLUMN = np.array([[0.0], [0], [2], [2]]), np.array([5.0, 5, 1, 1]), np.array(["a"])
 
+
+def _one_list_for_all(*given: ndarray) -> dict[str, ndarray]:
+    lengths = group_length_path(*given)
+    return dict.fromkeys(lengths, np.transpose([lengths[each] for each in sorted(lengths)]).ravel())
+
+
 GROUP_LENGTH_PATH = Exercise(
     group_length_path,
     _table_and_penalties,
@@ -366,6 +461,17 @@ GROUP_LENGTH_PATH = Exercise(
             "You add absolute values within a group. Its length is the L2 norm.",
             partial(_measured_path, lambda b: abs(b).sum()),
         ),
+        _path_times("Your `alpha` is λ/2 times n. Put brackets round 2 * n.", lambda n: n**2),
+        Mistake(
+            "You multiply each length by √p_l, as the penalty does. Return the plain length.",
+            partial(_measured_path, lambda b: np.sqrt(len(b)) * norm(b)),
+        ),
+        Mistake(
+            "All your groups share one list, as `dict.fromkeys` makes them. Give each its own.",
+            _one_list_for_all,
+        ),
+        Mistake(FIRST_ONLY, lambda X, y, groups, lams: group_length_path(X, y, groups, lams[:1])),
+        Mistake(LAST_ONLY, lambda X, y, groups, lams: group_length_path(X, y, groups, lams[-1:])),
     ],
 )
 
@@ -389,7 +495,10 @@ def _validated(
 
 
 def _encoded_like(
-    hint: str, like: Callable[[ndarray, ndarray], tuple[ndarray, ndarray]], pooled: bool = False
+    hint: str,
+    like: Callable[[ndarray, ndarray], tuple[ndarray, ndarray]],
+    pooled: bool = False,
+    loss: Loss = mean_square,
 ) -> Mistake:
     """Make a mistake that scales the two sets by the rows ``like(train, cv)``."""
 
@@ -401,7 +510,7 @@ def _encoded_like(
         )
         X, y = (np.r_[train, cv], np.r_[y, y_cv]) if pooled else (train, y)
         intercept, beta = ridge(X, y, model.alpha)
-        return np.mean((intercept + cv @ beta - y_cv) ** 2), beta
+        return loss(intercept + cv @ beta - y_cv), beta
 
     return Mistake(hint, fit)
 
@@ -445,6 +554,18 @@ FIT_AND_VALIDATE = Exercise(
             "That is the training error. Predict for the validation rows.",
             lambda encoder, model, train, y, *_: fit_and_validate(encoder, model, *(train, y) * 2),
         ),
+        *(
+            _encoded_like(hint, lambda train, cv: (train, train), loss=loss)
+            for hint, loss in WRONG_LOSSES.items()
+        ),
+        Mistake(
+            "You fit the model to the raw columns. Pass them through the encoder first.",
+            lambda encoder, *given: fit_and_validate("passthrough", *given),
+        ),
+        Mistake(
+            "That is a leak: you fit on the validation rows. Fit on the training rows.",
+            lambda encoder, model, train, y, *cv: fit_and_validate(encoder, model, *cv * 2),
+        ),
     ],
 )
 
@@ -478,12 +599,14 @@ def _labels_of_least(drawing: Drawing, counts: ndarray, errors: ndarray, label: 
     return labels_of(drawing, distinct, [min(errors[counts == count]) for count in distinct])
 
 
-def _drawing_instead(points: Callable[..., Any]) -> Callable[..., None]:
-    def draw(ax: Axes, counts: ndarray, errors: ndarray, label: str) -> None:
-        draw_error_by_facts(ax, counts, errors, label)
-        ax.lines[0].set_data(*points(counts, errors))
+def _drawing_instead(hint: str, points: Callable[..., Any]) -> Mistake:
+    return moved(hint, draw_error_by_facts, lambda counts, errors, _: {0: points(counts, errors)})
 
-    return draw
+
+def _picking(hint: str, pick: Callable[[ndarray], Any]) -> Mistake:
+    return _drawing_instead(
+        hint, lambda c, errors: (np.unique(c), [pick(errors[c == k]) for k in np.unique(c)])
+    )
 
 
 DRAW_ERROR_BY_FACTS = Exercise(
@@ -504,23 +627,27 @@ DRAW_ERROR_BY_FACTS = Exercise(
         "Both axes have a label.": lambda drawing, *_: drawing["xlabel"] and drawing["ylabel"],
     },
     mistakes=[
-        Mistake(
+        _drawing_instead(
             "You draw every model. Keep only the least error for each count.",
-            _drawing_instead(lambda counts, errors: (counts, errors)),
+            lambda counts, errors: (counts, errors),
         ),
-        Mistake(
+        _drawing_instead(
             "Your line takes the counts in the order in which they occur. Sort them.",
-            _drawing_instead(
-                lambda c, errors: np.transpose(
-                    [(k, errors[c == k].min()) for k in dict.fromkeys(c)]
-                )
-            ),
+            lambda c, errors: np.transpose([(k, errors[c == k].min()) for k in dict.fromkeys(c)]),
         ),
-        Mistake(
-            "You draw the mean error for each count. Take the least.",
-            _drawing_instead(
-                lambda c, errors: (np.unique(c), [errors[c == k].mean() for k in np.unique(c)])
-            ),
+        _drawing_instead(
+            "You draw the least error up to each count. Use only the models with that count.",
+            lambda c, errors: (np.unique(c), [errors[c <= k].min() for k in np.unique(c)]),
+        ),
+        _picking("You draw the mean error for each count. Take the least.", np.mean),
+        _picking("You draw the largest error for each count. Take the least.", np.max),
+        _picking(
+            "You draw the first model of each count. Take the one with the least error.",
+            lambda errors: errors[0],
+        ),
+        _picking(
+            "You draw the last model of each count. Take the one with the least error.",
+            lambda errors: errors[-1],
         ),
     ],
 )

@@ -88,6 +88,12 @@ def test_a_known_mistake_is_recognised_though_it_is_written_to_part_at_an_edge()
     assert verdict.cause == "Use sizes."
 
 
+def test_a_known_mistake_of_another_shape_is_recognised_within_the_tolerance():
+    options = {"tolerance": 1e-3, "mistakes": [Mistake("One part.", lambda x: (x, x[1:]))]}
+    assert judge(shares, lambda x: (x + 1e-4, x[1:]), **options).cause == "One part."
+    assert judge(shares, lambda x: (x + 1, x[1:]), **options).cause != "One part."
+
+
 def test_a_broken_rule_is_quoted():
     rules = {"The sizes add up to 1.": lambda answer, x: np.isclose(np.abs(answer).sum(), 1)}
     assert judge(shares, lambda x: -shares(x), rules=rules).passed

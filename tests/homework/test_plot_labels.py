@@ -94,3 +94,11 @@ def test_what_was_drawn_stands_beside_what_was_asked():
     assert "'validation': (1, 100), (2, 60), (3, 90)" in asked
     assert "'validation': (100, 1), (60, 2), (90, 3)" in drawn
     assert ("logarithmic" in asked, "logarithmic" in drawn) == (True, False)
+
+
+def test_a_plots_known_mistake_is_named_beside_a_second_fault():
+    def draw_both_curves(axes, precision, recall, fpr):
+        axes[0].plot(fpr, recall)
+        axes[1].plot(precision, recall)
+
+    assert "has recall on the x axis" in verdict("draw_both_curves", draw_both_curves).cause
