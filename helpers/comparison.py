@@ -114,6 +114,8 @@ def interval_name(
         return tr("rough interval (a few rows hold most of the loss)")
     if len(codes) / _typical_size(codes) < FEWEST_FOR_95:  # unequal groups count as fewer
         return tr("rough interval (too few independent rows or groups)")
+    if np.ptp(_losses("losses", losses)) == 0:  # every resample is the same, so it has no width
+        return tr("rough interval (every row has the same loss)")
     return tr("95% interval")
 
 

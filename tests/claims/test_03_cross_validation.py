@@ -75,3 +75,11 @@ def test_the_bootstrap_t_covers_more_often_than_the_percentile_bootstrap(shape, 
     with_t = lesson.coverage(lesson.bootstrap_t_interval, test_sets)
     assert least < with_t < most
     assert lesson.coverage(lesson.bootstrap_interval, test_sets) < with_t - 0.01
+
+
+@pytest.mark.slow
+def test_a_test_set_that_lacks_the_huge_misses_is_called_95_percent_and_often_fails():
+    test_sets = lesson.simulated_losses(lesson.MISSES["lognormal"], n=80, repeats=800, seed=1)
+    ordinary = np.array([lesson.interval_name(losses) == "95% interval" for losses in test_sets])
+    assert 0.4 < lesson.coverage(lesson.bootstrap_t_interval, test_sets[ordinary]) < 0.62
+    assert lesson.coverage(lesson.bootstrap_t_interval, test_sets[~ordinary]) > 0.95

@@ -142,12 +142,13 @@ def test_loss_interval_stays_between_the_best_and_the_worst_loss(losses, expecte
 @pytest.mark.parametrize(
     ("losses", "links", "name"),
     [
-        (np.ones(40), {}, "95% interval"),
+        (np.arange(40), {}, "95% interval"),
+        (np.zeros(100), {}, "every row has the same loss"),
         (np.ones(39), {}, "too few independent"),
-        (np.ones(400), {"groups": np.arange(400) % 40}, "95% interval"),
+        (np.arange(400), {"groups": np.arange(400) % 40}, "95% interval"),
         (np.ones(390), {"groups": np.arange(390) % 39}, "too few independent"),
         (np.ones(400), {"groups": np.minimum(np.arange(400), 99)}, "too few independent"),
-        (np.ones(1600), {"times": np.arange(1600)}, "95% interval"),
+        (np.arange(1600), {"times": np.arange(1600)}, "95% interval"),
         (np.ones(400), {"times": np.arange(400)}, "too few independent"),
         ([1] * 99 + [200], {}, "a few rows hold most"),
     ],
