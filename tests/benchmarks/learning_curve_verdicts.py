@@ -20,7 +20,7 @@ from scipy.stats import binomtest
 from sklearn import config_context
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.model_selection import KFold, StratifiedKFold, learning_curve
-from sklearn.svm import SVC
+from sklearn.svm import SVC, SVR
 from tqdm import tqdm
 
 from helpers.diagnosis import CurveReading, read_learning_curve
@@ -137,8 +137,12 @@ def report(cases: pd.DataFrame) -> None:
     print("Curves of accuracy refused:", share(classifiers["accuracy_refused"]))
 
 
-def read(model: Any, X: np.ndarray, y: np.ndarray, target: float) -> CurveReading:
-    sizes, train, cv = learning_curve(model, X, y, scoring="neg_mean_squared_error")
+def read(
+    model: Any, X: np.ndarray, y: np.ndarray, target: float, first: float = 0.1
+) -> CurveReading:
+    sizes, train, cv = learning_curve(
+        model, X, y, train_sizes=np.linspace(first, 1, 5), scoring="neg_mean_squared_error"
+    )
     return read_learning_curve(sizes, -train, -cv, target=target)
 
 
@@ -146,8 +150,14 @@ def report_traps() -> None:
     """Read a level curve that is about to drop, and wide gaps that will never close."""
     rng = np.random.default_rng(10)
     boards = rng.uniform(0, 4, (100, 400, 2))
-    readings = [read(SVC(), X, np.floor(X).sum(axis=1) % 2, 0.3) for X in boards]
-    print("Checkerboard, more data helps:", Counter(r.more_data_helps for r in readings))
+    cases: list[tuple[str, Any, Any, float]] = [
+        ("Checkerboard", SVC(), np.sum, 0.1),
+        ("Checkerboard, squared error", SVR(), np.sum, 0.1),
+        ("Checkerboard, a quarter black", SVC(), np.prod, 0.2),  # fewer rows can lack a class
+    ]
+    for name, model, combine, first in cases:
+        readings = [read(model, X, combine(np.floor(X), axis=1) % 2, 0.3, first) for X in boards]
+        print(f"{name}, more data helps:", Counter(r.more_data_helps for r in readings))
     for rows in (100, 400):
         for forest in (RandomForestRegressor, RandomForestClassifier):
             # Labels are 0 or 1 at random, so no squared error can be under 0.25.
