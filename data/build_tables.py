@@ -8,6 +8,7 @@ import tarfile
 import warnings
 import zipfile
 import zlib
+from collections.abc import Callable
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -175,7 +176,7 @@ def thyroid(package: Path) -> pd.DataFrame:
 
 
 # A package file is known by its sha256, so no other version can be taken for it.
-BUILDERS = {
+BUILDERS: dict[str, list[Callable[[Path], pd.DataFrame]]] = {
     "ca6432a139f91dd7b8f7944131da570302d61f0e39cfd335e4cec296577d24eb": [bank_calls],
     "89c36d0f533190e4c0a4b554d672dbb7fa0c09b26f81041e21d5ac9d34aba477": [sms],
     "1673a229024d5106641f217eaaa0bf43d9d734f190c9828796580a1cc414b037": [concrete],
