@@ -44,12 +44,14 @@ def test_the_test_messages_stay_out_of_the_experiment_with_copies(lab):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_near_copies_hide_a_third_of_the_miss_rate(lab, seed):
-    new, with_copies = (
-        lab["miss_rate"](table.sample(frac=1, random_state=seed))
-        for table in (lab["sms"][lab["is_train"]], lab["with_copies"])
-    )
+    rng = np.random.default_rng(seed)
+    folds = rng.permutation(len(lab["y_train"])) % 5
+    new = lab["miss_rate"](lab["sms"][lab["is_train"]], folds)
+    together = lab["miss_rate"](lab["with_copies"], folds[lab["original"]])
+    spread = lab["miss_rate"](lab["with_copies"], rng.permutation(lab["spread"]))
     assert 0.16 < new < 0.21
-    assert with_copies < 0.7 * new
+    assert spread < 0.7 * new
+    assert new - together > 2 * abs(together - spread)  # counting copies matters more than the leak
 
 
 def test_the_model_answer_quotes_the_test_score_that_the_master_leaves_closed(lab):

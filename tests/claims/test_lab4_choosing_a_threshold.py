@@ -92,7 +92,7 @@ def test_customers_who_were_called_again_do_not_raise_the_score(lab):
 
 @pytest.mark.parametrize(
     ("threshold", "quoted"),
-    [(0.124, "2261 601 177 264 0.67 0.61 0.73 2.67 4.42"), (0.1, "792 194 0.73 2.72")],
+    [(0.124, "2261 601 177 264 0.67 0.61 0.73 2.67 4.42 2.72"), (0.1, "792 194 0.73 2.72")],
 )
 def test_the_model_report_quotes_what_the_closed_test_rows_give(lab, capsys, threshold, quoted):
     lab["final_report"](threshold)
