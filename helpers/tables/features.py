@@ -46,27 +46,25 @@ def is_code(column: pd.Series) -> bool:
 
 def totals(first_column: pd.Series, target: pd.Series | None) -> list[int]:
     """Return a last row named Total, and a row whose target is the sum of all the others."""
-    named = first_column.index[first_column == first_column.iloc[-1]]
-    rows = set(named) if len(named) == 1 and TOTAL.fullmatch(str(first_column.iloc[-1])) else set()
+    last = first_column.drop_duplicates(keep=False).reindex(first_column.index[-1:])
+    rows = {row for row, cell in last.items() if TOTAL.fullmatch(str(cell))}
     # Among few numbers, or unless it stands out, one can be the sum of the rest by chance.
     if target is not None and ((sizes := target.abs()) > 0).sum() > 10:
-        row = sizes.idxmax()
+        row = int(sizes.idxmax())
         is_sum = abs(target.drop(row).sum() / target[row] - 1) < 1e-3
         rows |= {row} if is_sum and (sizes > sizes[row] / 2).sum() == 1 else set()
-    return sorted(map(int, rows))
+    return sorted(rows)
 
 
-def copies(
-    cells: pd.DataFrame, names: list[str], repeats: str | None
-) -> tuple[pd.Index, list[str]]:
+def copies(cells: pd.DataFrame, repeats: str | None) -> tuple[pd.Index, list[str]]:
     """Return the rows to leave out as copies, and a note on rows that repeat in every column.
 
-    They are copies if one of the columns of `names` tells all the other rows apart.
+    The file settles that they are copies if an identifier tells all the other rows apart.
     """
-    if any(cells[name].is_unique for name in names) or not (again := cells.duplicated()).any():
+    if not (again := cells.duplicated()).any():
         return cells.index[:0], []
     note = tr("Rows that repeat another in every column: {count:,}.", count=again.sum())
-    is_settled = any(cells.loc[~again, name].is_unique for name in names)
+    is_settled = any(cells.loc[~again, name].is_unique for name in filter(ID_NAME.search, cells))
     if repeats == "copies" or (repeats is None and is_settled):
         return cells.index[again], [tr("{note} They are left out, as copies.", note=note)]
     if repeats is None and again.sum() > max(FEW_REPEATS * len(cells), 5 * _chance_pairs(cells)):

@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 
 from helpers._checks import some
 from helpers.language import tr
-from helpers.tables.text import first_of, folded
+from helpers.tables.text import blank_missing, first_of, folded
 
 # These can be real categories, so they mean "missing" only among numbers.
 MISSING_NUMBER = {"none", "-", "--", "–", "—", "."}
@@ -23,7 +24,6 @@ NUMBER = {
         r"[+-]?(?=,?\d)([1-9]\d{0,2}(\.\d{3})+|\d*)(,\d*)?(e[+-]?\d+)?|[+-]?inf(inity)?"
     ),
 }
-BARE = re.compile(r"(?:[0-9.,e+-]++(?<!-)\n)++")  # lines with no unit and no trailing minus
 FEW = 10
 THOUSANDS_GAP = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
 NEGATIVE = re.compile(r"^\((.+)\)$|^(.*\d)-$")  # as in accounts: (5) and 5-
@@ -36,15 +36,14 @@ UNIT = re.compile(
 
 def read_numbers(
     cells: pd.DataFrame,
+    missing: Iterable[object],
     decimal: str | None,
-    dot_is_usual: bool,
-    *,
-    shown: Iterable[str] = (),
+    dot_is_usual: bool = True,
     earlier: str | None = None,
 ) -> tuple[pd.DataFrame, dict[str, str], str | None]:
     """Return the columns that hold numbers as floats, their units, and the decimal mark.
 
-    "1,234" and "1.234" each have two readings. They take `decimal`, or else the mark `shown` by
+    "1,234" and "1.234" each have two readings. They take `decimal`, or else the mark shown by
     other columns, or else an `earlier` file's. Failing all, `dot_is_usual` settles "1.234".
     """
     numbers = cells.select_dtypes("number").astype(float).to_dict("series")
@@ -52,7 +51,6 @@ def read_numbers(
     for name in cells.columns.difference(list(numbers), sort=False):
         units[name], readings[name] = _readings(cells[name])
     marks_in_use = {mark for found in readings.values() if len(found) == 1 for mark in found}
-    marks_in_use.update(shown)
     decimal = decimal or (marks_in_use.pop() if len(marks_in_use) == 1 else earlier)
 
     for name, found in readings.items():
@@ -70,7 +68,8 @@ def read_numbers(
             mark = decimal or "."
         numbers[name] = found[mark]
 
-    for name, column in numbers.items():
+    for name in numbers:
+        numbers[name] = column = blank_missing(numbers[name], missing)
         if np.isinf(column).any():
             message = tr("Column {name!r} has {value}. Correct it, or add it to missing.")
             raise ValueError(message.format(name=name, value=first_of(column, [np.inf, -np.inf])))
@@ -79,7 +78,7 @@ def read_numbers(
 
 def not_numbers(column: pd.Series) -> ValueError:
     """Return the error for a column that ought to hold numbers and does not."""
-    parts = {t: _split(t) for t in column.dropna().unique() if t.casefold() not in MISSING_NUMBER}
+    parts = {text: _split(text) for text in _texts(column)}
     usual = Counter(unit for number, unit in parts.values() if marks_of(number)).most_common(1)
     odd_by_mark = [
         [t for t, (n, unit) in parts.items() if not form.fullmatch(n) or unit != usual[0][0]]
@@ -109,6 +108,11 @@ def is_mostly_numbers(column: pd.Series) -> bool:
     return bool(len(numbers) > len(counts) / 2 or counts[numbers].sum() > counts.sum() / 2)
 
 
+def all_have_powers(cells: pd.Series) -> bool:
+    """Tell whether every cell is written with 万 or 亿."""
+    return all(POWER.search(str(cell)) for cell in cells)
+
+
 def marks_of(text: str) -> list[str]:
     """Return the decimal marks under which this is a number."""
     return [mark for mark, form in NUMBER.items() if form.fullmatch(text)]
@@ -116,24 +120,30 @@ def marks_of(text: str) -> list[str]:
 
 def _readings(column: pd.Series) -> tuple[str, dict[str, pd.Series]]:
     """Return the unit, and the values under each decimal mark that makes them all numbers."""
-    codes, values = pd.factorize(column)
-    if len(values) and "".join(values).isdecimal():  # whole numbers can skip the slow steps
-        whole = pd.Series(np.append(values.astype(float), np.nan)[codes], column.index)
-        return "", dict.fromkeys(NUMBER, whole)
-    texts = {code: t for code, t in enumerate(values.tolist()) if t.lower() not in MISSING_NUMBER}
-    plain, units = list(texts.values()), [""]
-    if plain and not BARE.fullmatch("\n".join(plain) + "\n"):
-        if not marks_of(_split(plain[0])[0]):
+    with suppress(ValueError):  # plain decimals are the usual case, and can be read at once
+        values = column.astype(float)
+        if ["."] in map(marks_of, column.dropna().unique()):
+            return "", {".": values}
+    plain, units = {}, set()
+    for text in _texts(column):
+        plain[text], unit = _split(text)
+        units.add(unit)
+        # "12%" beside "0.12", or "$5" beside "€5", is not one scale.
+        if len(units) > 1 or not marks_of(plain[text]):
             return "", {}
-        plain, units = map(list, zip(*map(_split, plain), strict=True))
     readings = {}
     for mark, form in NUMBER.items():
-        # "12%" beside "0.12", or "$5" beside "€5", is not one scale.
-        if len(set(units)) == 1 and all(map(form.fullmatch, plain)):
+        if all(map(form.fullmatch, plain.values())):
             thousands = ".,".replace(mark, "")
-            floats = [float(text.replace(thousands, "").replace(",", ".")) for text in plain]
-            readings[mark] = pd.Series(floats, texts, float).reindex(codes).set_axis(column.index)
-    return units[0], readings
+            floats = {
+                t: float(n.replace(thousands, "").replace(",", ".")) for t, n in plain.items()
+            }
+            readings[mark] = column.map(floats).astype(float)
+    return "".join(units), readings
+
+
+def _texts(column: pd.Series) -> list[str]:
+    return [text for text in column.dropna().unique() if text.casefold() not in MISSING_NUMBER]
 
 
 def _split(text: str) -> tuple[str, str]:

@@ -11,9 +11,9 @@ import pandas as pd
 from helpers._checks import some
 from helpers.language import tr
 from helpers.tables import features
-from helpers.tables.features import CATEGORIES, FREE_TEXT, IDENTIFIERS, NUMBERS
-from helpers.tables.numbers import POWER, read_numbers
-from helpers.tables.reader import Reader, always_has_power
+from helpers.tables.features import CATEGORIES, NUMBERS
+from helpers.tables.numbers import all_have_powers, read_numbers
+from helpers.tables.reader import Reader
 from helpers.tables.reading import read_cells
 from helpers.tables.table import Table
 from helpers.tables.target import read_target
@@ -81,7 +81,7 @@ def prepare_table(
     drop, missing, clock = _as_list(drop), _as_list(missing), _as_list(time)
     kinds, structure = dict(kinds or {}), [*_as_list(group), *clock, *_as_list(period)]
     _check_settings(task, positive, kinds, group, clock, decimal, repeats)
-    file = read_cells(source, target, encoding, sheet, as_text=[*kinds, *structure])
+    file = read_cells(source, target, encoding, sheet)
     named = {"drop": drop, "kinds": [*kinds], "group": group, "time": clock, "period": period}
     for setting, listed in {"target": target, **named}.items():
         if absent := [name for name in _as_list(listed) if name not in file.frame]:
@@ -92,20 +92,21 @@ def prepare_table(
     names = [name for name in file.frame if name not in {target, group, *clock[:1], *drop}]
     used = dict.fromkeys([*names, target, *structure])
     typed = pd.DataFrame({name: blank_missing(file.frame[name], missing) for name in used})
-    marks: dict[str, Any] = {"dot_is_usual": file.dot_is_usual, "shown": "." * file.shows_dot}
-    typed, notes = _rows_with_a_target(typed, file.frame.iloc[:, 0], target, decimal, marks)
+    typed, notes = _rows_with_a_target(typed, file.frame.iloc[:, 0], target, missing, decimal)
+    if group is None and not clock:  # else the split keeps identical rows together anyway
+        copies, on_copies = features.copies(file.frame.loc[typed.index], repeats)
+        typed, notes = typed.drop(copies), notes + on_copies
+    if len(typed) < MIN_ROWS:
+        message = tr("source has {count} rows with a target; it takes {min_rows} or more.")
+        raise ValueError(message.format(count=len(typed), min_rows=MIN_ROWS))
     codes = [name for name in names if name not in kinds and features.is_code(typed[name])]
     as_text = [*codes, *_as_list(group), *(name for name in names if kinds.get(name) == "category")]
-    numbers, units, mark = read_numbers(typed.drop(columns=as_text), decimal, **marks)
+    numbers, units, mark = read_numbers(
+        typed.drop(columns=as_text), missing, decimal, file.dot_is_usual
+    )
     cells = pd.DataFrame({name: numbers.get(name, typed[name]) for name in used})
 
     roles = {name: features.role_of(cells[name], kinds.get(name)) for name in names}
-    if group is None and not clock:  # else the split keeps identical rows together anyway
-        labels = [name for name in names if roles[name] in (IDENTIFIERS, FREE_TEXT)]
-        copies, on_copies = features.copies(file.frame.loc[cells.index], labels, repeats)
-        cells, notes = cells.drop(copies), notes + on_copies
-        if not copies.empty:  # they may have hidden a serial number
-            roles = {name: features.role_of(cells[name], kinds.get(name)) for name in names}
     categories = [name for name in names if roles[name] == CATEGORIES]
     for name in (*categories, target, *_as_list(group)):
         if name not in numbers:
@@ -125,8 +126,10 @@ def prepare_table(
             message = tr("Column {name!r} must have no gaps, but has {value}.")
             raise ValueError(message.format(name=name, value=first_of(cells[name], [np.nan])))
     groups = None if group is None else _groups(cells[group])
-    periods = None if period is None else _periods(cells[period], day_first)
-    times = series = None
+    periods = times = series = None
+    if period is not None:
+        periods = _periods(cells[period], day_first)
+        notes.append(tr("Periods: {count:,}, from {name}", count=periods.max() + 1, name=period))
     if clock:
         order = read_times(cells[clock], day_first)
         ends = typed.loc[[order.idxmin(), order.idxmax()], clock].map(label).agg(" ".join, axis=1)
@@ -141,20 +144,17 @@ def prepare_table(
         encoding,
         mark,
         tuple((name, float(X[name].min()), float(X[name].max())) for name in quantities),
-        tuple(name for name in quantities if always_has_power(typed[name], numbers[name])),
+        tuple(name for name in quantities if all_have_powers(typed[name][X[name].abs() > 0])),
     )
     return Table(X, y, classes, groups, times, [*file.notes, *notes], reader, periods, series)
 
 
 def _rows_with_a_target(
-    typed: pd.DataFrame, first_column: pd.Series, target: str, decimal: str | None, marks: dict
+    typed: pd.DataFrame, first_column: pd.Series, target: str, missing: list, decimal: str | None
 ) -> tuple[pd.DataFrame, list[str]]:
     notes, place = [], tr(str(typed.index.name))
-    if (count := typed[target].count()) < MIN_ROWS:
-        message = tr("source has {count} rows with a target; it takes {min_rows} or more.")
-        raise ValueError(message.format(count=count, min_rows=MIN_ROWS))
     # A total's label could hide a column of numbers, so the target is read first, and alone.
-    values = read_numbers(typed[[target]], decimal, **marks, earlier=".")[0].get(target)
+    values = read_numbers(typed[[target]], missing, decimal or ".")[0].get(target)
     if rows := features.totals(first_column, values):
         notes.append(tr("Left out, as a total: {place} {rows}", place=place, rows=some(rows)))
         typed = typed.drop(rows)
@@ -165,24 +165,24 @@ def _rows_with_a_target(
 
 
 def _one_spelling(column: pd.Series, kind: str | None) -> tuple[pd.Series, list[str]]:
-    if kind == "category":
-        return each_value(column, label), []
-    merged = respelt(column)
-    lost = sorted(set(column.dropna().unique()) - set(merged.unique()))
+    labels = each_value(column, label)
+    merged = labels if kind == "category" else respelt(column)
+    lost = sorted(set(labels.dropna()) - set(merged))
     note = tr("In {name}, merged with a commoner spelling: {some}")
     return merged, [note.format(name=column.name, some=some(lost))] if lost else []
 
 
 def _conversions(typed: pd.DataFrame, numbers: pd.DataFrame) -> list[str]:
-    """Show one cell of each column whose numbers were not written plainly."""
+    """Show the least and the greatest cell of each column that was not written plainly."""
     notes = []
-    for name in typed[numbers.columns].select_dtypes(exclude="number"):
-        texts = typed.loc[numbers[name].notna(), name]
-        if odd := [text for text in texts.unique() if text.lstrip("-").strip("0123456789.e+")]:
-            text = max(odd, key=lambda t: (bool(POWER.search(t)), t[0] == "(", t[-1] == "-", t))
-            value = numbers.at[(texts == text).idxmax(), name]
-            note = tr("In {name}, cells such as {text} are read as {value:.10g}")
-            notes.append(note.format(name=name, text=text, value=value))
+    for name, column in numbers.items():
+        is_plain = np.isclose(pd.to_numeric(typed[name], errors="coerce"), column, atol=0)
+        if not (odd := column[~is_plain].dropna()).empty:
+            ends = [odd.idxmin(), odd.idxmax()]
+            texts, values = some(typed.loc[ends, name].tolist()), some(odd[ends].tolist())
+            notes.append(
+                tr("In {name}, {texts} are read as {values}", name=name, texts=texts, values=values)
+            )
     return notes
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from helpers._checks import some
 from helpers.language import tr
-from helpers.tables.numbers import POWER, not_numbers, read_numbers
+from helpers.tables.numbers import all_have_powers, not_numbers, read_numbers
 from helpers.tables.reading import read_cells
 from helpers.tables.text import blank_missing, no_such_column, respelt
 
@@ -38,9 +38,8 @@ class Reader:
         The `encoding` is by default the table's. With `as_typed`, no cell is converted.
         """
         features = [*self.units, *self.categories]
-        cells, notes, dot_is_usual, _ = read_cells(
-            source, features[0], encoding or self.encoding, sheet
-        )
+        encoding = encoding or self.encoding
+        cells, notes, dot_is_usual = read_cells(source, features[0], encoding, sheet)
         if as_typed:
             return cells
         for name in features:
@@ -49,7 +48,7 @@ class Reader:
             cells[name] = blank_missing(cells[name], self.missing, self.categories.get(name, []))
 
         numbers, units, _ = read_numbers(
-            cells[[*self.units]], None, dot_is_usual, earlier=self.decimal
+            cells[[*self.units]], self.missing, None, dot_is_usual, self.decimal
         )
         for name, unit in self.units.items():
             if name not in numbers:
@@ -57,9 +56,8 @@ class Reader:
             if units[name] != unit and numbers[name].notna().any():
                 message = tr("Column {name!r} has the unit {units!r}, not {unit!r}.")
                 raise ValueError(message.format(name=name, units=units[name], unit=unit))
-            small = numbers[name].where(numbers[name].abs() < 10_000)
-            is_bare = small.any() and not always_has_power(cells[name], small)
-            if is_bare and name in self.with_powers:
+            small = numbers[name].abs().between(0, 10_000, inclusive="neither")
+            if name in self.with_powers and not all_have_powers(cells.loc[small, name]):
                 message = tr("Column {name!r} has small numbers without the table's 万 or 亿.")
                 raise ValueError(message.format(name=name))
             cells[name] = numbers[name]
@@ -81,9 +79,3 @@ class Reader:
         for name, low, high in self.ranges:
             marks[name] = (rows[name] - (low + high) / 2).abs() > high - low
         return pd.DataFrame(marks, rows.index, dtype=bool) & rows[[*marks]].notna()
-
-
-def always_has_power(typed: pd.Series, numbers: pd.Series) -> bool:
-    """Tell whether every number but 0 was written with 万 or 亿."""
-    cells = typed.to_numpy()[numbers.abs() > 0]
-    return len(cells) > 0 and all(POWER.search(str(cell)) for cell in cells)

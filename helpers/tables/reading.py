@@ -3,7 +3,7 @@
 import csv
 import io
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -26,20 +26,12 @@ class Cells(NamedTuple):
     frame: pd.DataFrame
     notes: tuple[str, ...] = ()
     dot_is_usual: bool = True  # 1.234 is a decimal, unless other columns say otherwise
-    shows_dot: bool = False  # some column was read at once, with "." as its decimal mark
 
 
 def read_cells(
-    source: str | Path | pd.DataFrame,
-    column: str,
-    encoding: str,
-    sheet: str | None,
-    as_text: Collection[str] | None = None,
+    source: str | Path | pd.DataFrame, column: str, encoding: str, sheet: str | None
 ) -> Cells:
-    """Return the cells below the header that names `column`.
-
-    A CSV file's cells stay text. For speed, plain decimals outside `as_text` become floats.
-    """
+    """Return the cells below the header that names `column`. A CSV file's cells stay text."""
     if isinstance(source, pd.DataFrame):
         return Cells(_tidied(source.reset_index(drop=True).rename_axis("row")))
     path = Path(source).expanduser()
@@ -52,75 +44,60 @@ def read_cells(
             tr("source {name} cannot be read. Save it as 'CSV UTF-8' or as .xlsx.", name=path.name)
         )
     try:
-        with path.open(encoding=encoding) as file:
-            lines = [file.readline().removeprefix("\ufeff"), *file]
+        return _csv_cells(path.read_text(encoding).removeprefix("\ufeff"), column)
     except UnicodeError:
         message = tr(
             "{name} is not in the encoding {encoding!r}. Set this file's own encoding: 'utf-8', "
             "'cp1252' for Western Windows, 'gb18030' for Chinese, or 'utf-16'."
         )
         raise ValueError(message.format(name=path.name, encoding=encoding)) from None
-    return _csv_cells(lines, column, as_text)
 
 
-def _csv_cells(lines: list[str], column: str, as_text: Collection[str] | None) -> Cells:
-    start = io.StringIO("".join(lines[: 10 * HEADER_WITHIN])[: csv.field_size_limit()]).readlines()
+def _csv_cells(text: str, column: str) -> Cells:
+    start = text[: csv.field_size_limit()]
     ways = {
-        way: list(csv.reader(start, delimiter=way, skipinitialspace=True)) for way in SEPARATORS
+        way: csv.reader(io.StringIO(start), delimiter=way, skipinitialspace=True)
+        for way in SEPARATORS
     }
     separator, top = _find_header(ways, column)
-    header, *early = (row for row in ways[separator][top:] if any(row))
-    width = max(place for place, name in enumerate(header, 1) if name.strip())
+    header, rows = _header_and_rows(text, separator, top)
+    notes: tuple[str, ...] = ()
     # R writes a name before each row, and nothing above the names.
-    has_row_names = {len(row) for row in early[:-1]} == {len(header) + 1} and any(early[0][width:])
-    names = _names([""] * has_row_names + header[:width])
-    rows = _data_rows(lines, separator, top, len(names))
-
-    with_dot = [
-        name
-        for name, *cells in zip(names, *early, strict=False)
-        if as_text is not None and name not in as_text and ["."] in map(marks_of, cells)
-    ]
-    frame = pd.read_csv(
-        io.BytesIO("".join(rows.values()).encode()),
-        sep=separator,
-        names=names,
-        usecols=range(len(names)),
-        index_col=False,
-        dtype={name: object for name in names if name not in with_dot},
-        na_values=dict.fromkeys(with_dot, ("", "NA")),
-        keep_default_na=False,
-        skipinitialspace=True,
-        low_memory=False,
-    ).set_axis(pd.Index(list(rows), name=later("line"), dtype=int))
-    notes = (tr("Each row has one cell more than the header, so its first is taken as its name."),)
-    shows_dot = not frame.select_dtypes("number").empty
-    return Cells(_tidied(frame), notes if has_row_names else (), separator == ",", shows_dot)
+    if {len(row) - 1 for row in rows.values()} == {len(header)} and any(
+        row[-1] for row in rows.values()
+    ):
+        header = ["", *header]
+        notes = (
+            tr("Each row has one cell more than the header, so its first is taken as its name."),
+        )
+    width = max(place for place, name in enumerate(header, 1) if name.strip())
+    for line, row in rows.items():  # pandas would fill a short row without a word
+        if len(row) < width or "".join(row[width:]).strip():
+            message = tr(
+                "Line {line} has {count} of the header's {width} cells. Look for a note, "
+                "a missing cell or an unquoted {separator!r}."
+            )
+            raise ValueError(
+                message.format(line=line, count=len(row), width=width, separator=separator)
+            )
+    lines = pd.Index(list(rows), name=later("line"), dtype=int)
+    frame = pd.DataFrame([row[:width] for row in rows.values()], lines, header[:width], object)
+    return Cells(_tidied(frame), notes, separator == ",")
 
 
-def _data_rows(lines: list[str], separator: str, top: int, width: int) -> dict[int, str]:
-    """Return each row's text by its line number. pandas would fill a short row without a word."""
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    rows, done = {}, 0
+def _header_and_rows(text: str, separator: str, top: int) -> tuple[list[str], dict[int, list[str]]]:
+    """Return the header, and each later row by its line number."""
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    rows, line = {}, 1
     try:
-        header = next(islice(reader, top, None))
-        done = reader.line_num
         for row in reader:
-            if any(map(str.strip, row)) and row != header:  # joined files repeat the header
-                if len(row) < width or "".join(row[width:]).strip():
-                    message = tr(
-                        "Line {line} has {count} of the header's {width} cells. Look for a note, "
-                        "a missing cell or an unquoted {separator!r}."
-                    )
-                    facts = {"count": len(row), "width": width, "separator": separator}
-                    raise ValueError(message.format(line=done + 1, **facts))
-                rows[done + 1] = "".join(lines[done : reader.line_num])
-            done = reader.line_num
+            rows[line], line = row, reader.line_num + 1
     except csv.Error as error:
-        raise ValueError(
-            tr("Line {line} is not valid CSV: {error}.", line=done + 1, error=error)
-        ) from None
-    return rows
+        message = tr("Line {line} is not valid CSV: {error}.")
+        raise ValueError(message.format(line=line, error=error)) from None
+    (_, header), *body = islice(rows.items(), top, None)
+    # Files that were joined repeat the header.
+    return header, {line: row for line, row in body if "".join(row).strip() and row != header}
 
 
 def _workbook_cells(path: Path, column: str, sheet: str | None) -> Cells:
@@ -146,7 +123,11 @@ def _workbook_cells(path: Path, column: str, sheet: str | None) -> Cells:
 
 def _tidied(frame: pd.DataFrame) -> pd.DataFrame:
     """Return a copy in which numbers stay numbers, and the rest is text with plain spaces."""
-    cells = frame.set_axis(_names(frame.columns), axis=1)
+    names = [str(name).strip() or f"unnamed {place}" for place, name in enumerate(frame, 1)]
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        message = tr("source has more than one column named {some}. Rename them.")
+        raise ValueError(message.format(some=some(repeated)))
+    cells = frame.set_axis(names, axis=1)
     for name, column in cells.items():
         if column.dtype.kind not in "iuf":
             cells[name] = each_value(column, lambda cell: " ".join(str(cell).split()), gap="")
@@ -171,12 +152,3 @@ def _find_header(ways: Mapping[str, Iterable], column: str) -> tuple[str, int]:
     if not headers:
         raise no_such_column(column, cells)
     return way, number
-
-
-def _names(header: Iterable[object]) -> list[str]:
-    names = [str(name).strip() or f"unnamed {place}" for place, name in enumerate(header, 1)]
-    if repeated := [name for name, count in Counter(names).items() if count > 1]:
-        raise ValueError(
-            tr("source has more than one column named {some}. Rename them.", some=some(repeated))
-        )
-    return names

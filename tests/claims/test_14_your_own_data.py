@@ -215,6 +215,46 @@ def test_three_classes_in_time_order_keep_their_names(run):
     plt.close("all")
 
 
+@pytest.mark.parametrize("goal", [{}, {"recall": 0.8}, {"cost_fp": 1, "cost_fn": 3}])
+def test_more_rows_are_not_ruled_out_before_a_checkerboard_shows(run, goal):
+    X = np.random.default_rng(0).uniform(0, 6, (600, 2))
+    board = pd.DataFrame(X).assign(y=X.astype(int).sum(axis=1) % 2)
+    reading = run(SOURCE=board, TARGET="y", GOAL=goal, ACCEPTABLE_ERROR=0.1)["diagnose"]()
+    assert (reading.more_data_helps, reading.reaches_target) == (None, None)
+
+
+def test_a_fine_precision_gets_no_verdict_if_the_recall_goal_is_missed(run, capsys):
+    rng = np.random.default_rng(0)
+    x, day = rng.normal(size=1000), np.arange(1000)
+    y = 1 * (x + rng.normal(0, 0.5, 1000) > 0.5)
+    drifting = pd.DataFrame({"day": day, "x": x - 1.3 * (day >= 800), "y": y})
+    result = run(SOURCE=drifting, TARGET="y", TIME="day", GOAL={"recall": 0.9})
+    assert result["high"] < result["ACCEPTABLE_ERROR"]
+    assert result["against_acceptable"].startswith("no verdict")
+    assert "clearly better" not in capsys.readouterr().out
+
+
+def test_a_trend_is_not_called_memorising_and_the_source_can_be_the_new_rows(run, tmp_path):
+    days = pd.DataFrame({"day": range(300), "°C": np.random.default_rng(0).random(300)})
+    days.assign(level=days["day"]).to_csv(tmp_path / "days.csv", index=False, encoding="cp1252")
+    result = run(SOURCE="days.csv", READING={"encoding": "cp1252"}, **WALK)
+    assert "overfitting or drift" in result["diagnose"]()
+    assert len(result["results"]) == 300
+
+
+@pytest.mark.slow
+def test_the_paired_bootstrap_misses_about_one_time_in_fourteen(run):
+    rng = np.random.default_rng(0)
+    result = run(SOURCE=walks(400, 1), TARGET="level", TASK="regression")
+    test, truth, misses = result["test"], np.sqrt(2) - 1, []
+    for _ in range(400):
+        x, noise = rng.normal(size=(2, len(test.y)))
+        test.y[:] = x + noise
+        _, low, high = result["gain_over"](np.zeros(len(x)), x)
+        misses.append(not low < truth < high)
+    assert 0.04 < np.mean(misses) < 0.1
+
+
 def test_no_skill_is_claimed_from_recognising_a_group(run):
     rng = np.random.default_rng(0)
     patients = pd.DataFrame(rng.normal(size=(60, 3)), columns=["height", "weight", "outcome"])

@@ -100,7 +100,7 @@ def test_a_mark_with_two_readings_is_never_guessed(save, mark):
 
 
 @pytest.mark.parametrize(
-    "value", ["", "N/A", "?", "-", "None", -999, "-999.0", "-999,0", "unknown", np.inf]
+    "value", ["", "N/A", "?", "-", "None", -999, "-999.0", "-999.000", "-999,0", "unknown", np.inf]
 )
 def test_missing_values_stay_missing_and_are_counted(value):
     table = prepare(changed("spend", value), missing=[-999, "Unknown", "inf"])

@@ -194,6 +194,7 @@ def test_several_columns_give_the_time(read, form):
 def test_a_period_is_a_calendar_month_or_a_label(read):
     dated = FLATS.assign(sold=["2023-05-01", "2023-05-31", "2024-05-01"] * 20)
     assert read(dated, period="sold").periods.tolist() == [0, 0, 1] * 20
+    assert "Periods: 2, from sold" in repr(read(dated, period="sold"))
     assert read(dated, period="city").take(np.arange(1, 5)).periods.tolist() == [1, 0, 1, 0]
 
 
@@ -210,7 +211,11 @@ def test_the_order_of_the_rows_never_changes_what_a_column_is(read, name):
         assert line + "\n" in report + "\n"
 
 
-def test_a_category_with_gaps_reports_no_spelling(read):
+def test_gaps_and_numbered_groups_report_no_spelling(read):
+    shops = FLATS.assign(shop=np.arange(60) // 2)
+    assert "merged" not in repr(
+        prepare_table(shops, target="price", task="regression", group="shop")
+    )
     assert "merged" not in repr(read(column(["flat", "house", ""])))
 
 
@@ -293,7 +298,7 @@ def test_new_rows_that_break_the_rules_are_named(reader, save):
 
 def test_a_lost_ten_thousand_is_an_error_and_its_conversion_is_reported(read, save):
     table = read(column(["6.5万", "0", "120万"]))
-    assert "In x, cells such as 6.5万 are read as 65000" in repr(table)
+    assert "In x, '6.5万', '120万' are read as 65000.0, 1200000.0" in repr(table)
     assert table.reader.read(save(column(["7万", "0", "80000"])))["x"].max() == 80_000
     with pytest.raises(ValueError, match="'x' has small numbers without the table's 万"):
         table.reader.read(save(column(["7万", "6.5"])))

@@ -4,6 +4,7 @@
 edit them.
 """
 
+import warnings
 from pathlib import Path
 from unittest.mock import MagicMock
 
@@ -13,6 +14,7 @@ import pandas as pd
 import pytest
 import sklearn
 from joblib.numpy_pickle import NumpyUnpickler
+from sklearn.exceptions import InconsistentVersionWarning
 
 SAVED = Path(__file__).with_name("saved_0.2.0")
 pytestmark = pytest.mark.parametrize("name", ["classifier", "regression"])
@@ -40,12 +42,17 @@ def test_the_reader_gives_the_model_the_same_rows_under_any_scikit_learn(name, m
     assert new.to_csv() == written(name).loc[:, :"age"].to_csv()
 
 
-@pytest.mark.skipif(
-    not sklearn.__version__.startswith("1.9."),
-    reason="scikit-learn does not load another version's models, as the lesson says",
-)
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
-def test_the_predictions_are_the_same(name):
+def test_the_predictions_are_the_same_or_scikit_learn_objects_to_the_version(name):
+    """The lesson asks for the version that saved the model. No other may load it in silence."""
+    if not sklearn.__version__.startswith("1.9."):
+        objections = (InconsistentVersionWarning, ImportError, AttributeError)
+        with (
+            warnings.catch_warnings(action="error", category=InconsistentVersionWarning),
+            pytest.raises(objections, match=r"sklearn|scikit-learn"),
+        ):
+            joblib.load(SAVED / f"{name}.joblib")
+        return
     model, threshold, classes, reader = joblib.load(SAVED / f"{name}.joblib")
     new, then = reader.read(SAVED / "new.csv"), written(name)
     if name == "regression":
