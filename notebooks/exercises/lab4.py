@@ -642,7 +642,7 @@ CHEAPEST_THRESHOLD = Exercise(
         "No other threshold has a lower total cost.": _costs_least,
     },
     edges={
-        "it is cheapest to flag nobody": (array([0, 1, 1, 0]), RISING, 9, 1),
+        "it is cheapest to flag nobody": (array([0, 1, 1, 0]), 10 * RISING, 9, 1),
         "it is cheapest to flag everybody": (array([1, 0, 0, 1]), RISING, 1, 9),
         "the costs are not whole numbers": (array([0, 1, 0, 1]), RISING, 0.3, 0.2),
         "scores are tied": partial(_with_costs, tied_scores),

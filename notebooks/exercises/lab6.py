@@ -356,7 +356,7 @@ SHORTEN_GROUPS = Exercise(
     lesson="13",
     edges={
         "a group is all zeros": (np.array([0.0, 0, 3, -2]), _FACTS, 2.0),
-        "λ is 0": (np.array([1.0, 2, 3, -2]), _FACTS, 0.0),
+        "λ is 0": (np.array([1.0, 2, 0, -2]), _FACTS, 0.0),
     },
     mistakes=[
         _stepping(ROOT_FORGOTTEN, lambda b, cut: shorten(b, cut / np.sqrt(len(b)))),

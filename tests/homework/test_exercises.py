@@ -174,3 +174,17 @@ def test_any_returned_data_gets_a_verdict(value):
     for name in EXERCISES:
         key = answer_key(name)
         assert key.judge([Outcome(value)] * len(key.cases)).message.startswith(f"{name}: ")
+
+
+def test_two_edges_that_only_fail_together_are_tried_together():
+    def cheapest_threshold(*given):
+        best = EXERCISES["cheapest_threshold"].reference(*given)
+        return best if best < np.inf else 1.0
+
+    def shorten_groups(z, groups, lam):
+        lengths = np.array([np.linalg.norm(z[groups == each]) for each in groups])
+        cuts = lam * np.sqrt([np.sum(groups == each) for each in groups]) / 2
+        return z * np.maximum(0, 1 - cuts / lengths)
+
+    for answer in (cheapest_threshold, shorten_groups):
+        assert verdict(answer.__name__, answer).fails_only_edges
