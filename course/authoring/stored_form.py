@@ -68,7 +68,8 @@ def refresh_notebook(path: Path, always_run: bool) -> dict[Path, list[str]]:
             write_whole(target, content)
         elif target not in runs and not faults[target]:
             del faults[target]
-        note_run(target, notebook)
+        if not faults.get(target):  # or the next run would not look at its figures again
+            note_run(target, notebook)
     return faults
 
 

@@ -75,10 +75,11 @@ def _confirm_stubs(handout: Notebook, names: list[str]) -> None:
                     "Indent BEGIN SOLUTION like the code below it."
                 ) from None
             for node in ast.walk(tree):
-                is_exercise = isinstance(node, ast.FunctionDef) and node.name in names
-                if is_exercise and STUBS["code"][-1] not in ast.unparse(node):
+                if not isinstance(node, ast.FunctionDef) or node.name not in names:
+                    continue
+                if STUBS["code"][-1] not in ast.unparse(node):
                     raise CourseError(
-                        f"{vars(node)['name']} would be handed out with its solution. "
+                        f"{node.name} would be handed out with its solution. "
                         "Put its body between BEGIN SOLUTION and END SOLUTION."
                     )
 

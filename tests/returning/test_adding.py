@@ -142,7 +142,8 @@ def test_merged_cells_are_no_obstacle(out):
 
 def test_work_by_mail_and_a_return_to_earlier_work_are_the_instructors_word(out):
     mail = {"from_ada.ipynb": work(second="Since.")}
-    assert add(out, mail) == add(out, mail, "--student", "11") == 0
+    assert add(out, mail) == 1
+    assert add(out, mail, "--student", "11") == add(out, mail, "--student", "ADA") == 0
     assert marks(out)[0] == ["11", 3, 3, None]
     assert [row["student"] for row in read_grades(out)] == ["ada", "ada", "bo"]
     assert add(out, {"hw9.ipynb": FIRST["ada_11_501_hw9.ipynb"]}, "--student", "ada") == 0
@@ -159,6 +160,7 @@ STRANGERS = {
     "sections of one": (["mon/ed.ipynb", "fri/fy.ipynb"], ["mon/gu.ipynb", "fri/hu.ipynb"]),
     "numbers": (["homework_2023010101_wang.ipynb"], ["homework_2023010103_wang.ipynb"]),
     "one's folder": (["ada/CS_229.ipynb", "bo/CS_229.ipynb"], ["CS_229.ipynb"], ["./CS_229.ipynb"]),
+    "by mail": (["ada.ipynb"], ["hw9_late.ipynb"], ["./hw9_late.ipynb"]),
     "Blackboard": ([BLACKBOARD.format("a_li")], [BLACKBOARD.format("li")]),
     "a class's number": (
         ["计科_2301_2023010101_实验1.ipynb"],
@@ -168,11 +170,14 @@ STRANGERS = {
 
 
 @pytest.mark.parametrize("downloads", STRANGERS.values(), ids=STRANGERS)
-def test_a_stranger_gets_a_row_or_a_refusal_and_replaces_nobody(tmp_path, downloads):
+def test_a_stranger_replaces_nobody(tmp_path, downloads):
     first, *later = ({name: work(name) for name in names} for names in downloads)
     grade(write_files(tmp_path / "first", first), out := tmp_path / "out")
     added = sum(len(files) for files in later if add(out, files) == 0)
-    assert len(sheet_rows(out)) == len(read_grades(out)) == len(first) + added
+    assert sum(bool(row["total"]) for row in read_grades(out)) == len(first) + added
+    # Where two share a row, it waits for the instructor.
+    rows = sheet_rows(out)
+    assert sum(1 if row["functions"] else 2 for row in rows) == len(first) + added
 
 
 def test_a_file_beside_an_unchanged_notebook_does_not_displace_it(tmp_path):
@@ -196,3 +201,39 @@ def test_a_run_can_be_finished_without_the_file_that_stopped_it(tmp_path):
     assert "gone from the download" in sheet_rows(out)[1]["note"]
     assert add(out, FIRST) == 0
     assert marks(out)[1][:2] == ["12", 3]
+
+
+RECEIPT = BLACKBOARD.replace("_hw9.ipynb", ".txt")
+AGAIN = {
+    "Canvas, renamed": ("{0}_{1}_50{1}_hw9_{0}.ipynb", "{0}_{1}_60{1}_my_second_try.ipynb"),
+    "a folder, renamed": ("{0}/hw9_{0}.ipynb", "{0}/hw9_corrected.ipynb"),
+    "Blackboard": (BLACKBOARD, BLACKBOARD.replace("09-30", "10-30")),
+}
+
+
+@pytest.mark.parametrize(("first", "later"), AGAIN.values(), ids=AGAIN)
+def test_an_everyday_resubmission_in_a_whole_new_download(tmp_path, first, later):
+    def download(ada, receipt):
+        files = {first.format("bo", 12): work(), first.format("cy", 13): work()} | ada
+        if first == BLACKBOARD:
+            return files | {RECEIPT.format(name): receipt for name in ("ada", "bo", "cy")}
+        return files | ({"bo/images/plot.png": b"x"} if "/" in first else {})
+
+    before = download({first.format("ada", 11): work(double=SQUARES)}, b"Needs Grading")
+    grade(write_files(tmp_path / "first", before), out := tmp_path / "out")
+    type_in(out, {name: {"9.1": 3, "9.2": 1} for name in ("ada", "bo", "cy")}, by="student")
+    assert add(out, download({later.format("ada", 11): work()}, b"7")) == 0
+    assert give_back(out, "--to", "folder") == 0
+    assert totals(out) == {"ada": 7, "bo": 7, "cy": 7}
+
+
+def test_a_file_that_was_added_under_a_guess_moves_to_its_student(tmp_path):
+    grade(write_files(tmp_path / "first", {"ada.ipynb": work()}), out := tmp_path / "out")
+    pair = {"mine.ipynb": work(double=SQUARES)}
+    assert (
+        add(out, pair)
+        == add(out, pair, "--student", "cy")
+        == add(out, pair, "--student", "di")
+        == 0
+    )
+    assert [row["student"] for row in read_grades(out)] == ["ada", "cy", "di"]

@@ -39,8 +39,9 @@ def out(graded, tmp_path):
 
 
 def worksheet(people=PEOPLE, header=ENGLISH, word="Participant ", maximum="9.00"):
-    rest = ["5", "-", "", maximum, "Yes", "-", "-", "a\nb"]
-    return [header.split(","), *([f"{word}{id}", name, *rest] for id, name in people.items())]
+    rest = ["", maximum, "Yes", "-", "-", "a\nb"]
+    people = {id: [name, "5", "None" if id == 70 else "In"] for id, name in people.items()}
+    return [header.split(","), *([f"{word}{id}", *own, *rest] for id, own in people.items())]
 
 
 def with_column(rows, place, values):
@@ -109,7 +110,7 @@ def test_locks_in_an_unknown_language_are_not_passed_over(out, capsys):
 
 def test_who_submitted_and_was_never_graded_is_named(out, capsys):
     rows = worksheet()
-    rows[2][3] = "Submitted for grading"
+    rows[2][3] = "In - 2 days late"
     assert upload(out, rows) == (1, ["2", "", "8.5"])
     assert "Cy Ray: submitted, but has no work" in capsys.readouterr().out
 
@@ -119,6 +120,7 @@ def test_each_member_of_a_group_gets_its_grade(tmp_path, capsys):
     rows = with_column(
         worksheet(PEOPLE | {73: "Di Wu"}), 4, ["Group", "Team_1", "Team 12", "Team 21", "Team_1"]
     )
+    rows[2][3], rows[3][3] = "In", "None"
     assert upload(out, rows) == (0, ["8.5", "2", "", "8.5"])
     assert sorted(folders(out)) == ["Team 12_72", "Team 1_71"]
     assert upload(out, worksheet()) == (1, ["", "", ""])

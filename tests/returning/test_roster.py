@@ -116,12 +116,16 @@ def test_a_doubtful_number_gets_no_grade_until_it_is_typed(tmp_path, capsys):
         ("2023010102/2023010101.ipynb", None),
         ("12023010101.ipynb", None),
         ("2023010103_李思.ipynb", None),
+        ("2023010103_作业.ipynb", "王五"),
+        ("2023010103_hw9_toy.ipynb", "王五"),
         ("2023010101_2023010102.ipynb", None),
         ("实验1_2301.ipynb", None),
     ],
 )
 def test_a_number_is_found_whole_and_alone(tmp_path, form, file, name):
-    member = read_roster(as_csv(tmp_path / "list.csv", **form), [file, *FILES]).find([file])
+    member = read_roster(as_csv(tmp_path / "list.csv", **form), [file, *FILES], "hw9_toy").find(
+        [file]
+    )
     assert (member and member.name) == name
 
 

@@ -25,7 +25,7 @@ RECORD = """
 name = "Qua"
 locale = "qq_QQ"
 words = {question = "Kwest", answer = "Ansa", points = "pux", hand_in = "Givo", lab = "Labo", \
-homework = "Homo", name = "Nomo", no = "Ne"}
+homework = "Homo", name = "Nomo", yes = "Ja", no = "Ne"}
 """
 WORDS = {
     r"^### Question": "### Kwest",

@@ -39,7 +39,8 @@ def paper_of(assignment: Assignment, master: Notebook) -> Paper:
         each.id: Task(each.points, "", wording(each, template), rubric(each, master))
         for each in assignment.questions
     }
-    return Paper(assignment.name, exercises, sum(t.points for t in exercises.values()), questions)
+    possible = sum(task.points for task in exercises.values())
+    return Paper(assignment.name, exercises, possible, questions, assignment.notebook)
 
 
 class Grader:

@@ -37,6 +37,7 @@ def grade_download(arguments: Namespace) -> None:
     """Do what the options of `course grade` ask."""
     out, master = arguments.out, find_master(arguments.homework)
     assignment = _assignment(master, arguments.exercises)
+    notebook = read_master(master)
     if arguments.add and not has_results(out):
         raise CourseError(f"--add: {out} has no results to add to.")
     if arguments.student and not arguments.add:
@@ -50,7 +51,7 @@ def grade_download(arguments: Namespace) -> None:
         submissions = find_submissions(arguments.submissions, scratch / "unpacked", without=out)
         out.mkdir(parents=True, exist_ok=True)  # only what exists can be hidden from the sandbox
         stack.enter_context(locked(out))
-        record = _record(arguments, paper_of(assignment, read_master(master)), submissions)
+        record = _record(arguments, paper_of(assignment, notebook), submissions)
         known, was_finished = len(record.results), record.is_finished
         intake = add_download(record, submissions, assignment.notebook, arguments.student)
         if known and not arguments.add and (was_finished or len(record.results) > known):
@@ -63,7 +64,7 @@ def grade_download(arguments: Namespace) -> None:
         prepare = trusting_sandbox if arguments.trust else isolated_sandbox
         runners = stack.enter_context(contextlib.closing(Runners(prepare(scratch, private))))
         limits = Limits(arguments.time_limit, arguments.memory_limit * MB)
-        grader = Grader(assignment, read_master(master), runners, limits, **record.options)
+        grader = Grader(assignment, notebook, runners, limits, **record.options)
         affordable = max(1, psutil.virtual_memory().available // limits.memory)
         workers = arguments.workers or min(joblib.cpu_count(), affordable)
         # `kill` should tidy up as Ctrl-C does.
@@ -125,7 +126,10 @@ def _record(arguments: Namespace, paper: Paper, submissions: list[Submission]) -
             )
     if arguments.roster:
         files = [result.file for result in record.results] + [each.file for each in submissions]
-        record.roster, record.are_views_current = read_roster(arguments.roster, files), False
+        record.roster, record.are_views_current = (
+            read_roster(arguments.roster, files, paper.template),
+            False,
+        )
     return record
 
 

@@ -56,7 +56,9 @@ def canvas_names(
     senders = Counter(
         attachment for own in files.values() for attachment in {n.attachment for n in own.values()}
     )
-    for_canvas = sum(len(own) for own in files.values() if _hold_together(own, downloads, senders))
+    for_canvas = sum(
+        len(own) for own in files.values() if _hold_together(own, downloads, senders, len(files))
+    )
     is_canvas = 2 * for_canvas > sum(map(len, files.values())) + others
     return [names[place[-1]] if place and is_canvas else None for place in places[-1].values()]
 
@@ -95,15 +97,20 @@ def _settle(readings: dict[str, list[CanvasName]]) -> dict[str, CanvasName]:
     return {part: choose(part, ways) for part, ways in readings.items()}
 
 
-def _hold_together(files: _Uploads, downloads: Sequence[Download], senders: Counter[str]) -> bool:
+def _hold_together(
+    files: _Uploads, downloads: Sequence[Download], senders: Counter[str], users: int
+) -> bool:
     """Tell whether the files under one user's id look like one person's uploads."""
     notebooks = [(n, name) for (n, at), name in files.items() if downloads[n].notebooks_below[at]]
     # Canvas adds -1 to a second file of one name.
-    words = {downloads[n].own_words(name.own).rstrip("-0123456789") for n, name in notebooks}
+    words = defaultdict(set)
+    for n, name in notebooks:
+        # In a class, a later download may bring any name. A lone user may be several people.
+        words[n if users > 1 else 0].add(downloads[n].own_words(name.own).rstrip("-0123456789"))
     return any(name.is_late for name in files.values()) or (
         len({name.name for name in files.values()}) == 1
         and all(senders[name.attachment] == 1 for name in files.values() if name.attachment)
-        and len(words - {""}) <= 1
+        and all(len(each - {""}) <= 1 for each in words.values())
         and len({(n, name.own) for n, name in notebooks}) == len(notebooks)
         and not any(_is_a_students_folder(at[:-1], downloads[n]) for n, at in files)
     )

@@ -13,8 +13,11 @@ from course.markers import any_word_for
 from course.teaching.names.paths import filler, stem
 from course.teaching.tables import read_csv, read_workbook
 
-NOT_LISTED = "not found on the class list: its path needs one number, and no other person's name"
+NOT_LISTED = (
+    "not found on the class list: its path needs one student's number, with their name or none"
+)
 _NAME_HEADING = re.compile(rf"(?!.*user).*{any_word_for('name')}", re.IGNORECASE)
+_WHOLE_NAME = re.compile(rf"(full|student)?\W?{any_word_for('name')}", re.IGNORECASE)
 _PIECE = re.compile(r"\d+|[a-z]+|.")
 _WORDS_FOR_WORK = filler()  # the 1 in hw1 is nobody's number
 _MOST_PIECES = 9  # in a number or a name, such as the three in a_li
@@ -40,7 +43,7 @@ class Roster:
     number_column: int
     name_columns: list[int]
     suffix: str
-    in_every_path: Sequence[str] = ()  # such as the year in a folder's name, which is nobody's
+    nobodys: Sequence[str] = ()  # what every path may have: a year, say, or the template's name
     paths_have_names: bool = False  # then a path with other words may have a mistyped number
 
     @cached_property
@@ -59,7 +62,7 @@ class Roster:
 
         Nobody's, if they hold two numbers, or more of another student's name than of this one's.
         """
-        mentioned = _mentions("/".join(files)) - set(self.in_every_path)
+        mentioned = _mentions("/".join(files)) - set(self.nobodys)
         found = {_plain(number)} & self._by_number.keys() or mentioned & self._by_number.keys()
         found = {each for each in found if not any(each in other for other in found - {each})}
         if len(found) != 1:
@@ -87,12 +90,13 @@ class Roster:
         return members
 
 
-def read_roster(path: Path, files: Iterable[str]) -> Roster:
+def read_roster(path: Path, files: Iterable[str], template: str = "") -> Roster:
     """Read a class list. Its numbers are in the column that the most of `files` mention."""
     suffix = ".xlsx" if path.suffix.lower() == ".xlsx" else ".csv"
     rows = list(read_workbook(path).values()) if suffix == ".xlsx" else read_csv(path)
     header, rows = _header_and_rows(rows)
     names = [column for column, heading in enumerate(header) if _NAME_HEADING.match(heading)]
+    names = [c for c in names if _WHOLE_NAME.fullmatch(header[c])] or names  # not an adviser's
     names = [c for c in names if len({row[c] for row in rows}) > 1] or names  # not the course's
     in_each = list(map(_mentions, files))
     mentioned = set().union(*in_each)
@@ -100,9 +104,11 @@ def read_roster(path: Path, files: Iterable[str]) -> Roster:
 
     def evidence(column: int) -> tuple[int, bool]:
         values = [row[column] for row in rows if row[column]]
-        if column in names or values == counting[: len(values)]:  # 1, 2, 3 only counts the rows
-            return 0, False
         found = set(map(_plain, values)) & mentioned
+        if column in names:
+            return 0, False
+        if values == counting[: len(values)]:  # it may only count the rows, so it comes last
+            return len(found) > 1, False
         # A column of sections or of marks is mentioned too, but its values repeat.
         is_one_each = 2 * len(set(values)) > len(values)
         return len(found) * is_one_each, any(map(str.isdigit, "".join(found)))
@@ -121,7 +127,8 @@ def read_roster(path: Path, files: Iterable[str]) -> Roster:
     texts = [c for c, cell in enumerate(rows[0]) if c != column and re.fullmatch(r"\D+", cell)]
     everywhere = mentioned.intersection(*in_each)
     is_one_student = not {_plain(row[column]) for row in rows} & (mentioned - everywhere)
-    ignored = [] if is_one_student else sorted(everywhere)
+    titles = set(filter(str.isalpha, _mentions(template)))
+    ignored = sorted(titles if is_one_student else titles | everywhere)
     roster = Roster(header, rows, column, names or texts[:1], suffix, ignored)
     named = sum(not each.isdisjoint(roster.name_words) for each in in_each)
     return replace(roster, paths_have_names=2 * named > len(in_each))

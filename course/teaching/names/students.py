@@ -1,5 +1,6 @@
 """Tell from its path whose file a submission is."""
 
+import itertools
 import os
 import re
 from collections.abc import Collection, Sequence
@@ -39,6 +40,7 @@ class Upload:
     id: int = 0  # Canvas's id of the attachment, or the digits of Blackboard's time
     suffix: str = ""  # of the file as it was uploaded
     is_late: bool = False
+    is_vouched: bool = False  # the instructor said whose it is
 
 
 def identify_students(
@@ -69,7 +71,9 @@ def identify_students(
             return _from_canvas(name)
         if roster and (member := roster.find(["/".join(path)])):
             return Student(member.name, member.number, ROSTER), Upload()
-        return Student(_guess(path, download, names, usual, sections)), Upload()
+        return Student(
+            _guess(download.notebook_beside(path), download, names, usual, sections)
+        ), Upload()
 
     return [identify(path) for path in download.paths]
 
@@ -92,6 +96,9 @@ def _guess(
     path: Parts, download: Download, known: set[str], usual: set[str], sections: set[str]
 ) -> str:
     *folders, file = map(download.own_words, path)
+    for start, end in itertools.product(range(download.wrappers + 1), range(1, len(path))):
+        if (name := "/".join(filter(None, folders[start:end]))) in known and name not in sections:
+            return name  # whatever is in a student's folder is theirs
     # A folder with one notebook is a student's. One with several may be a whole section.
     is_alone = download.notebooks_in[path[:-1]] <= 1
 

@@ -33,55 +33,112 @@ def add_download(
 
     With a `sender`, all of them are that student's latest work, whatever their paths say.
     """
-    found = _unfinished_results(record, submissions, template, sender)
-    if sender:  # it may have been added before, under a guessed name
-        ours = {(new.file, new.content) for new in found}
-        record.results = [
-            r for r in record.results if r.student.id or (r.file, r.content) not in ours
-        ]
-    works, places = {work.student.key: work for work in works_of(record)}, defaultdict(list)
-    for place, result in enumerate(record.results):
-        places[result.content].append(place)
-    known = [
-        [p for p in places[new.content] if not sender and _is_same_file(record.results[p], new)]
-        for new in found
-    ]
-    # Where no upload's id orders them, a notebook still counts beside what is new of its student's.
-    renewed = {
-        n.student.key for n, same in zip(found, known, strict=True) if not same and not n.upload.id
-    }
-    wording = Download([], template)
-    usual = _usual_words(works, wording)
-    intake, names = Intake(), FileNames(result.report_file for result in record.results)
-    for submission, new, same in zip(submissions, found, known, strict=True):
-        work = works.get(new.student.key)
-        is_replaced = (
-            work and same and record.results[same[-1]].download < work.notebooks[0].download
-        )
-        if is_replaced or (work and not same and _is_older(new, work)):
-            intake.news.append(
-                f"{new.student}: {new.file} is older than what counts, and was passed over. "
-                "To go back to it, add it alone with --student."
-            )
-        elif same and new.student.key not in renewed:
-            intake.waiting |= {p: submission for p in same if not record.results[p].is_finished}
-        else:
-            if record.downloads and not sender and not same:
-                _confirm_sender(new, work, len(works), wording, usual)
-            intake.waiting[len(record.results)] = submission
-            record.results.append(replace(new, report_file=names.next(new.student)))
+    found, intake = _unfinished_results(record, submissions, template, sender), Intake()
+    if sender:
+        intake.news += _take_from_guessed(record, found)
+    known, by_student = _Known(record, template), defaultdict(list)
+    for new, submission in zip(found, submissions, strict=True):
+        by_student[new.student.key].append((new, submission))
+    names, found_again = FileNames(result.report_file for result in record.results), set()
+
+    def append(result: Result) -> int:
+        name = names.next(result.student)
+        record.results.append(replace(result, download=len(record.downloads), report_file=name))
+        return len(record.results) - 1
+
+    if sender and found[0].student.key not in known.works:
+        intake.news.append(f"{found[0].student} had no work in these results, and gets a new row.")
+    for key, files in by_student.items():
+        work, fresh, unchanged = known.works.get(key), [], []
+        for new, submission in files:
+            same = known.places_of(new)
+            found_again |= set(same)
+            if work and not sender and _is_older(record.results[same[-1]] if same else new, work):
+                intake.news.append(
+                    f"{new.student}: {new.file} is older than what counts, and was passed over. "
+                    "To go back to it, add it alone with --student."
+                )
+            elif same:
+                unchanged.append((new, submission))
+                intake.waiting |= {p: submission for p in same if not record.results[p].is_finished}
+            else:
+                fresh.append((new, submission))
+        if fresh and record.downloads and not sender:
+            known.confirm_name(fresh[0][0], is_alone=len(by_student) == 1)
+        # What stood before counts on beside the new, if it came again or may be somebody else's.
+        if work and any(known.may_be_anothers(new, work) for new, _ in fresh):
+            for result in work.graded:
+                append(result)
+        elif fresh and not any(new.upload.id for new, _ in fresh):
+            fresh = unchanged + fresh
+        intake.waiting |= {append(new): submission for new, submission in fresh}
     if record.results[-1].download == len(record.downloads):
         record.downloads.append(date.today().isoformat())
     record.are_views_current &= not intake.waiting
-    _give_up_the_gone(record, [place for same in known for place in same])
+    _give_up_the_gone(record, found_again)
     return intake
+
+
+class _Known:
+    """What a record had before a download."""
+
+    def __init__(self, record: Record, template: str) -> None:
+        self.results, self.words = list(record.results), Download([], template).own_words
+        self.works = {work.student.key: work for work in works_of(record)}
+        self.places = defaultdict(list)
+        for place, result in enumerate(self.results):
+            self.places[result.content].append(place)
+            self.places[result.file].append(place)
+        self.usual_words = {""} | set(map(self._words_for_work, self.results))
+        self.has_ids = 2 * sum(bool(work.student.id) for work in self.works.values()) > len(
+            self.works
+        )
+
+    def places_of(self, new: Result) -> list[int]:
+        """Return where the record has this very file."""
+        places = sorted({*self.places[new.content], *self.places[new.file]})
+        return [place for place in places if self._is_same(self.results[place], new)]
+
+    def _is_same(self, old: Result, new: Result) -> bool:
+        work, is_theirs = self.works[old.student.key], old.student.key == new.student.key
+        if new.upload.is_vouched:
+            return is_theirs and old.content == new.content and not _is_older(old, work)
+        if old.content == new.content:  # as it may be for classmates too
+            return old.file == new.file or (is_theirs and old.upload.id == new.upload.id)
+        # Blackboard's receipt changes once there is a grade.
+        return not is_notebook((old.file,)) and old.is_finished and bool(old.cause and work.graded)
+
+    def confirm_name(self, new: Result, is_alone: bool) -> None:
+        """Refuse a file that would found a student under a name that the next one may have too."""
+        names_nobody = set(map(self.words, new.file.split("/"))) <= self.usual_words
+        is_by_mail = is_alone and self.has_ids and not new.student.platform
+        if not new.student.id and (names_nobody or is_by_mail):
+            raise CourseError(
+                f"Nothing in the path {new.file} says whose it is, so nothing was added. "
+                "First add it alone, with --student and the student's id or name."
+            )
+
+    def may_be_anothers(self, new: Result, work: Work) -> bool:
+        """Tell whether only a doubtful guess makes `new` that student's."""
+        if new.upload.is_vouched or new.upload.is_late or not is_notebook((new.file,)):
+            return False
+        if new.student.platform == CANVAS:  # with no classmate, the id may be a class's number
+            return len(self.works) == 1
+        ours, theirs = self._words_for_work(new), self._words_for_work(work.notebooks[0])
+        # A folder with one notebook is taken for a student's, but may be a section's.
+        return not new.student.id and ours not in theirs and theirs not in ours
+
+    def _words_for_work(self, result: Result) -> str:
+        """Return what a file is called, unless that is its student's name."""
+        words = self.words(result.file.rpartition("/")[2])
+        return "" if words.casefold() in result.student.name.casefold() else words
 
 
 def _unfinished_results(
     record: Record, submissions: Sequence[Submission], template: str, sender: str | None
 ) -> list[Result]:
     if sender:
-        senders = [(_student_called(sender, record), Upload())] * len(submissions)
+        senders = [(_student_called(sender, record), Upload(is_vouched=True))] * len(submissions)
     else:
         paths = defaultdict(list)
         for result in record.results:
@@ -105,7 +162,9 @@ def _student_called(text: str, record: Record) -> Student:
     students = [work.student for work in works_of(record)]
     members = record.roster.members if record.roster else []
     for group in (students, [Student(member.name, member.number, ROSTER) for member in members]):
-        found = [s for s in group if s.id == text] or [s for s in group if s.name == text]
+        found = [s for s in group if s.id == text] or [
+            s for s in group if s.name.casefold() == text.casefold()
+        ]
         if len(found) > 1:
             raise CourseError(
                 f"--student: {text} may be {' or '.join(map(str, found))}. Give the id."
@@ -123,50 +182,31 @@ def _content(submission: Submission) -> str:
     return fingerprint(content)
 
 
-def _is_same_file(known: Result, new: Result) -> bool:
-    """Of two with one content. Classmates may well hand in the same bytes."""
-    is_same_upload = known.student.key == new.student.key and known.upload.id == new.upload.id
-    return is_same_upload or known.file == new.file
+def _is_older(result: Result, work: Work) -> bool:
+    """Tell whether it came, or by the platform's word was uploaded, before what now counts."""
+    if result.download <= work.results[-1].download:
+        return result.download < work.notebooks[0].download
+    return 0 < result.upload.id < max(each.upload.id for each in work.notebooks)
 
 
-def _is_older(new: Result, work: Work) -> bool:
-    return 0 < new.upload.id < max(result.upload.id for result in work.notebooks)
+def _take_from_guessed(record: Record, found: list[Result]) -> list[str]:
+    """Drop files that were added under a guessed name, now that their student is named."""
+    named = {(new.file, new.content): new.student for new in found}
+    wrong = [
+        result
+        for result in record.results
+        if named.get((result.file, result.content), result.student).key != result.student.key
+        if result.download and not result.student.id and not result.upload.is_vouched
+    ]
+    record.results = [result for result in record.results if result not in wrong]
+    return [f"{result.file} no longer counts for {result.student}." for result in wrong]
 
 
-def _confirm_sender(
-    new: Result, work: Work | None, students: int, download: Download, usual: set[str]
-) -> None:
-    """Refuse where only a guess would let one student's notebook replace what may be another's."""
-    words = set(map(download.own_words, new.file.split("/"))) - {""}
-    if not new.student.id and words <= usual:
-        doubt = f"Nothing in the path {new.file} says whose it is."
-    elif work is None or not is_notebook((new.file,)):
-        return
-    else:
-        ours, theirs = (
-            download.own_words(r.file.rpartition("/")[2]) for r in (new, work.notebooks[0])
-        )
-        # With no classmate, what looks like Canvas's id may be the number of a class.
-        is_lone = new.student.platform == CANVAS and students == 1 and not new.upload.is_late
-        if not is_lone and (new.student.id or ours in theirs or theirs in ours):
-            return
-        doubt = f"{new.file} would replace {work.notebooks[0].file}, but may be somebody else's."
-    raise CourseError(f"{doubt} Nothing was added. First add it alone, with --student NAME.")
-
-
-def _usual_words(works: dict[tuple[str, str], Work], download: Download) -> set[str]:
-    """Return what students called their files, where that is not their own name."""
-    files = ((r.student, r.file.rpartition("/")[2]) for w in works.values() for r in w.notebooks)
-    return {
-        download.own_words(file) for who, file in files if download.own_words(file) not in who.name
-    }
-
-
-def _give_up_the_gone(record: Record, found_again: list[int]) -> None:
+def _give_up_the_gone(record: Record, found_again: set[int]) -> None:
     """A download that is given again without a file that was never graded will not bring it."""
-    downloads, places = {record.results[p].download for p in found_again}, set(found_again)
+    downloads = {record.results[place].download for place in found_again}
     for place, result in enumerate(record.results):
-        if not result.is_finished and result.download in downloads and place not in places:
+        if not result.is_finished and result.download in downloads and place not in found_again:
             gone = replace(result, is_finished=True, cause=_GONE, content="gone")
             record.results[place] = replace(gone, report=report(gone, record.paper))
             record.are_views_current = False

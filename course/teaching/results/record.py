@@ -107,6 +107,7 @@ class Paper:
     exercises: dict[str, Task]
     possible: int
     questions: dict[str, Task]
+    template: str = ""  # the name of its notebook
 
     @property
     def outline(self) -> str:

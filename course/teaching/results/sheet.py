@@ -113,7 +113,7 @@ def _changes(sheet: Sheet, record: Record) -> tuple[dict[int, dict[str, Any]], l
     works, numbers = works_of(record), sheet.by_key()
     keys = {version.key for work in works for version in (work, *work.earlier)}
     # A row whose file was typed over is named by `course return`, and must not get a twin.
-    strays = [row for row in sheet.rows.values() if row["file"] not in keys]
+    strays = [row for row in sheet.rows.values() if row["file"] and row["file"] not in keys]
     free = max(
         (n for n, row in sheet.rows.items() if row["file"] in keys), default=sheet.header_row
     )

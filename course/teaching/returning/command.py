@@ -68,8 +68,9 @@ def _give_back(folder: Path, arguments: argparse.Namespace) -> int:
     elif arguments.to == "moodle":
         parcel = moodle.for_moodle(tally, sum(most.values()), arguments.worksheet)
     else:
-        files = (result.file for result in record.results)
-        roster = read_roster(arguments.roster, files) if arguments.roster else record.roster
+        roster, files = record.roster, (result.file for result in record.results)
+        if arguments.roster:
+            roster = read_roster(arguments.roster, files, record.paper.template)
         parcel = plain.for_folder(tally, most, roster, arguments.title)
     _deliver(parcel.files, out := folder / arguments.to)
     if problems := tally.problems + parcel.problems:

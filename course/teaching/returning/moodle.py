@@ -20,6 +20,7 @@ from course.teaching.tables import csv_bytes, read_csv, zip_bytes
 _PARTICIPANT = re.compile(r"[^\d.]*(\d+)[^\d.]*")  # "Participant 71", in any language
 _NUMBER = re.compile(r"\d+([.,]\d+)?")
 _NO = re.compile(any_word_for("no"))
+_YES_OR_NO = re.compile(f"{any_word_for('yes')}|{any_word_for('no')}")
 _ADVICE = (
     'In Moodle, upload the grades before the feedback, and tick "Allow updating records that have '
     'been modified more recently". That erases newer comments, so use a fresh worksheet each time.'
@@ -39,13 +40,16 @@ class Worksheet:
         self.by_id = {_PARTICIPANT.sub(r"\1", row[0]): row for row in self.rows}
         # A group's folder has the group's id, which may also be some participant's.
         self.groups: dict[str, dict[str, list[list[str]]]] = {}
+        self.status = self.grade - 1
         found = max(1, sum(self._is_participant(student) for student in students))
         for column in reversed(range(max(2, self.grade - 2), self.grade)):
             groups: dict[str, dict[str, list[list[str]]]] = defaultdict(lambda: defaultdict(list))
             for row in self.rows:
                 groups[_letters(row[column])][row[column]].append(row)
             if (count := sum(_letters(student.name) in groups for student in students)) >= found:
-                self.groups, found = dict(groups), count
+                self.groups, self.status, found = dict(groups), column - 1, count
+        if "Status" in self.header:
+            self.status = self.header.index("Status")
 
     def rows_of(self, student: Student) -> list[list[str]]:
         """Return a student's row, or those of a group's members."""
@@ -60,17 +64,15 @@ class Worksheet:
             raise Unsettled(f"in the worksheet, that id is {self.by_id[student.id][1]}'s")
         return [self.by_id[student.id]]
 
-    def without_work(self, students: list[Student]) -> list[list[str]]:
-        """Return the rows that are none of those students'."""
-        theirs = set()
+    def without_work(self, students: list[Student]) -> list[tuple[list[str], bool]]:
+        """Return the rows that are none of those students', and whether each says it has work."""
+        theirs: dict[str, str] = {}
         for student in students:
             with contextlib.suppress(Unsettled):
-                theirs |= {row[0] for row in self.rows_of(student)}
-        return [row for row in self.rows if row[0] not in theirs]
-
-    def statuses(self, row: list[str]) -> list[str]:
-        """Return the cells of which one is the status."""
-        return row[max(1, self.grade - 3) : self.grade]
+                theirs |= {row[0]: row[self.status] for row in self.rows_of(student)}
+        submitted = {status.partition(" - ")[0] for status in theirs.values()}
+        others = (row for row in self.rows if row[0] not in theirs)
+        return [(row, row[self.status].partition(" - ")[0] in submitted) for row in others]
 
     def is_locked(self, row: list[str]) -> bool:
         """Tell whether the row says that its grade cannot be changed."""
@@ -79,7 +81,10 @@ class Worksheet:
     def unread_locks(self) -> str:
         """Return the heading after the maximum, if it may lock rows in an unknown language."""
         values = {cell for row in self.rows for cell in row[self.maximum + 1 : self.maximum + 2]}
-        is_known = self.header[self.grade] == "Grade" or any(map(self.is_locked, self.rows))
+        is_known = any(
+            all(_YES_OR_NO.fullmatch(cell) for cell in column)
+            for column in list(zip(*self.rows, strict=True))[self.maximum + 1 : self.maximum + 3]
+        )
         return self.header[self.maximum + 1] if len(values) > 1 and not is_known else ""
 
     def _is_participant(self, student: Student) -> bool:
@@ -144,15 +149,14 @@ def for_moodle(tally: Tally, possible: int, path: Path) -> Parcel:
             is_comma = "," in row[worksheet.maximum]
             row[worksheet.grade] = grade.total.replace(".", ",") if is_comma else grade.total
             parcel.returned += 1
-            late = (text for text in worksheet.statuses(row) if text.endswith(" late"))
-            parcel.advice += [f"{student}: {text}" for text in late]
+            if row[worksheet.status].endswith(" late"):
+                parcel.advice.append(f"{student}: {row[worksheet.status]}")
         name = re.sub(r"[\W_]+", " ", student.name).strip() or "student"
         feedback[f"{name}_{student.id}_assignsubmission_file/feedback.txt"] = (
             grade.feedback.encode()
         )
-    for row in worksheet.without_work([student for student, _ in tally.everybody]):
-        statuses = worksheet.statuses(row)
-        is_missed = not row[worksheet.grade] and any(s.startswith("Submitted") for s in statuses)
+    for row, has_submitted in worksheet.without_work([student for student, _ in tally.everybody]):
+        is_missed = has_submitted and not row[worksheet.grade]
         told = f"{row[0]}, {row[1]}: {'submitted, but ' * is_missed}has no work in these results"
         (parcel.problems if is_missed else parcel.advice).append(told)
     if column := worksheet.unread_locks():
