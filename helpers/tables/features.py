@@ -40,7 +40,7 @@ def role_of(column: pd.Series, kind: str | None) -> str:
 
 def is_code(column: pd.Series) -> bool:
     """Tell whether these are strings of digits with a leading zero in some, as in postcodes."""
-    texts = column.dropna().unique() if column.dtype == object else []
+    texts = column.dropna() if column.dtype == object else []
     return all(map(str.isdecimal, texts)) and any(text[0] == "0" != text for text in texts)
 
 

@@ -122,7 +122,7 @@ def _readings(column: pd.Series) -> tuple[str, dict[str, pd.Series]]:
     """Return the unit, and the values under each decimal mark that makes them all numbers."""
     with suppress(ValueError):  # plain decimals are the usual case, and can be read at once
         values = column.astype(float)
-        if ["."] in map(marks_of, column.dropna().unique()):
+        if ["."] in map(marks_of, column.dropna()):
             return "", {".": values}
     plain, units = {}, set()
     for text in _texts(column):
