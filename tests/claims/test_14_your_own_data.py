@@ -108,6 +108,7 @@ def test_the_verdict_uses_the_goals_measure_and_the_best_constant_rule(run, goal
     result = run(SOURCE=table, TARGET="y", GOAL=goal)
     gain = constant_error(result["test"].y.mean()) - result["test_error"]
     assert result["gains"]["the average"][0] == pytest.approx(gain)
+    assert result["kind"] == "95% interval"
     assert verdicts(result) == {"the average": "clearly better"}
 
 
