@@ -269,7 +269,7 @@ BEST_DEGREE_ON = Exercise(
     example=([1, 2], _X, _SQUARES, np.array([0, 1, 2]), np.array([3])),
     lesson="02",
     edges={
-        "the degrees are not 1, 2, 3 and so on": lambda rng, size: (
+        "the degrees are in decreasing order and do not include 1": lambda rng, size: (
             [4, 3],
             *_split_curve(rng, size)[:-1],
         ),

@@ -396,7 +396,13 @@ DRAW_PATH = Exercise(
     _path_to_draw,
     probe=_drawn_path,
     lesson="11",
-    edges={"there is one column": (np.array([10.0, 1]), np.array([[0.0], [2]]), ["temp"])},
+    edges={
+        "`lams` is in decreasing order and there is one column": (
+            np.array([10.0, 1]),
+            np.array([[0.0], [2]]),
+            ["temp"],
+        )
+    },
     rules={
         "Each column of `slopes` is one line, with `lams` on the x axis.": _has_every_line,
         "Each line has its own column's name as its label.": _names_every_line,
@@ -423,6 +429,11 @@ DRAW_PATH = Exercise(
             "All your lines show the first column. Does the column's number advance in the loop?",
             draw_path,
             lambda lams, slopes, names: dict.fromkeys(range(len(names)), (lams, slopes[:, 0])),
+        ),
+        Mistake(
+            "You reorder just one of `lams` and `slopes`, so slopes stand at the wrong λ. "
+            "Plot both in the order given.",
+            lambda ax, lams, *given: draw_path(ax, np.sort(lams), *given),
         ),
     ],
 )

@@ -53,6 +53,20 @@ def test_an_exercise_has_its_edges_mistakes_and_lesson(exercise):
     assert exercise.rules or exercise.essence is None, "a rule says what a wrong answer broke"
 
 
+def is_increasing(value):
+    is_flat = isinstance(value, list | np.ndarray) and all(map(np.isscalar, value))
+    return list(value) == sorted(value) if is_flat else None
+
+
+@every_exercise
+def test_an_edge_that_breaks_the_ordinary_order_says_so(exercise):
+    """Otherwise an answer that sorts is told that the edge's other trait is to blame."""
+    for place, values in enumerate(zip(*exercise.ordinary_cases(CHECK_SEED), strict=False)):
+        if all(map(is_increasing, values)):
+            for name, case in exercise.edge_cases():
+                assert is_increasing(case[place]) is not False or "order" in name
+
+
 def test_no_two_exercises_share_a_name():
     assert len(EXERCISES) == sum(map(len, EXERCISE_FILES.values()))
 
