@@ -12,7 +12,6 @@ import gc
 import importlib
 import os
 import resource
-import shutil
 import signal
 import socket
 import sys
@@ -76,18 +75,27 @@ def _tidy_sandbox() -> list[object]:
     with contextlib.suppress(ChildProcessError):
         while True:
             os.wait()
-    for path in (path for folder in _SCRATCH for path in folder.iterdir()):
-        if path.is_dir() and not path.is_symlink():
-            shutil.rmtree(path, ignore_errors=True)
-        else:
-            path.unlink()
     kinds = [kind for name, kind in vars(resource).items() if name.startswith("RLIMIT_")]
     return [
-        [(folder.stat().st_mode, sorted(folder.rglob("*"))) for folder in _SCRATCH],
+        list(map(_empty, _SCRATCH)),
         [path.read_bytes() for path in sorted(Path("/proc/sysvipc").glob("*"))],
         [resource.getrlimit(kind) for kind in kinds],
         (os.nice(0), os.sched_getscheduler(0), os.sched_getaffinity(0)),
     ]
+
+
+def _empty(folder: Path) -> list[object]:
+    """Remove all that can be removed, and describe the rest."""
+    rest: list[object] = [folder, folder.stat().st_mode]
+    for path in sorted(folder.iterdir()):
+        is_folder = path.is_dir() and not path.is_symlink()
+        # A mount is read-only, and large: the libraries, if they are installed under /tmp.
+        inside = _empty(path) if is_folder and not path.is_mount() else [path]
+        try:
+            path.rmdir() if is_folder else path.unlink()
+        except OSError:
+            rest += inside
+    return rest
 
 
 def _limit(is_isolated: bool, seconds: int, memory: int) -> None:
