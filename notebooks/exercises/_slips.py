@@ -17,6 +17,12 @@ WRONG_LOSSES: dict[str, Loss] = {
         lambda miss: np.sqrt(np.mean(miss**2))
     ),
     "You squared the mean miss. Square each miss.": lambda miss: np.mean(miss) ** 2,
+    (
+        "You take the variance of the misses, which ignores their mean. Square them as they are."
+    ): np.var,
+    ("You halved the error. In this course J is the plain mean squared error."): lambda miss: (
+        np.mean(miss**2) / 2
+    ),
 }
 FIRST_ONLY = "Only the first round of your loop counts. Is your `return` inside the loop?"
 LAST_ONLY = (
@@ -29,6 +35,20 @@ NO_X = "Your x axis shows the positions 0, 1, 2 and so on. Give `plot` the x val
 X_FOR_Y = "Your x and y have changed places. `plot` takes x first."
 MARK_AT_INDEX = "Your mark stands at the lowest error's index, not at its value on the x axis."
 MARK_AT_HIGHEST = "You mark the highest error. For an error, lower is better."
+MARK_AT_COUNT = (
+    "Your mark stands at the lowest error's index plus 1. Look up its value on the x axis."
+)
+SORTED_ALONE = (
+    "You sort the x values but not their heights, so the pairs no longer belong together."
+)
+RESHAPED = "You use `reshape` to turn a table round. It only refills the rows; `.T` turns it."
+LAST_TERM = (
+    "Only the last term of your sum counts. Is the total overwritten, as by `=` or `=+` for `+=`?"
+)
+WHOLE = (
+    "Your values lose their decimals. Does your result array hold whole numbers, as "
+    "`np.zeros_like` of whole numbers does?"
+)
 
 
 def mean_square(miss: ndarray) -> float:
@@ -57,8 +77,14 @@ def fold_slips(right: Callable[..., ndarray]) -> list[Mistake]:
             "The last fold is missing. The fold numbers run up to and including folds.max().",
             only(lambda folds: folds < folds.max()),
         ),
+        Mistake(WHOLE, lambda *given: np.trunc(right(*given))),
         Mistake("Fold 0 is missing. The fold numbers start at 0.", only(lambda folds: folds > 0)),
     ]
+
+
+def reshaped(right: Callable[..., Any]) -> Mistake:
+    """Return `right`'s table, built the other way round and then forced into shape."""
+    return Mistake(RESHAPED, lambda *given: (table := right(*given)).T.reshape(table.shape))
 
 
 def moved(hint: str, draw: Callable[..., None], points: Callable[..., dict[int, Any]]) -> Mistake:

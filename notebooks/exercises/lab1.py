@@ -13,6 +13,8 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from _slips import (
     FIRST_ONLY,
+    LAST_TERM,
+    MARK_AT_COUNT,
     MARK_AT_HIGHEST,
     MARK_AT_INDEX,
     NO_X,
@@ -96,6 +98,29 @@ THREE_PARTS = Exercise(
                 np.random.default_rng(seed).integers(0, n, (n,)), round(0.6 * n), round(0.8 * n)
             ),
         ),
+        *(
+            Mistake(
+                "A part of yours is sorted, as `np.setdiff1d` or a mask leaves it. Slice every "
+                "part from the shuffled order.",
+                lambda n, seed, which=which: [
+                    np.sort(part) if i in which else part
+                    for i, part in enumerate(three_parts(n, seed))
+                ],
+            )
+            for which in ([2], [1, 2])
+        ),
+        Mistake(
+            "Your second part is the test part. The order is training, validation, test.",
+            lambda n, seed: [three_parts(n, seed)[i] for i in (0, 2, 1)],
+        ),
+        Mistake(
+            "Your numbers run from 1 to n. Row numbers start at 0.",
+            lambda n, seed: [part + 1 for part in three_parts(n, seed)],
+        ),
+        Mistake(
+            "Your test part stops at -1, which leaves out the last number.",
+            lambda n, seed: _cut(_shuffled(n, seed)[:-1], round(0.6 * n), round(0.8 * n)),
+        ),
     ],
 )
 
@@ -134,6 +159,33 @@ MEAN_SQUARED_MISS = Exercise(
             lambda y, p: np.mean(y**2 - p**2),
         ),
         Mistake("You return each row's squared miss. Take their mean.", lambda y, p: (p - y) ** 2),
+        Mistake(LAST_TERM, lambda y, p: (p - y)[-1] ** 2 / len(y)),
+        Mistake(FIRST_ONLY, lambda y, p: (p - y)[0] ** 2 / len(y)),
+        Mistake(
+            "Your loop skips the first row. Positions start at 0.",
+            lambda y, p: np.sum((p - y)[1:] ** 2) / len(y),
+        ),
+        Mistake(
+            "Your loop skips the last row. `range` already stops before its end.",
+            lambda y, p: np.sum((p - y)[:-1] ** 2) / len(y),
+        ),
+        Mistake(
+            "You divide by n - 1. A mean divides by the number of rows.",
+            lambda y, p: np.sum((p - y) ** 2) / (len(y) - 1),
+        ),
+        Mistake(
+            "You take a square root. J is the mean squared error itself.",
+            lambda y, p: mean_squared_miss(y, p) ** 0.5,
+        ),
+        Mistake(
+            "You subtract a column from a row, which pairs every y with every prediction. "
+            "Keep both flat.",
+            lambda y, p: np.mean((p[:, None] - y) ** 2),
+        ),
+        Mistake(
+            "Your square reaches only one of the two numbers. Put brackets round the difference.",
+            lambda y, p: np.mean(y - p**2),
+        ),
     ],
 )
 
@@ -189,6 +241,35 @@ SCALED_POWERS = Exercise(
         Mistake(
             "You scale again after the powers. Here there is one scaler, before them.",
             _steps(_SCALE, PolynomialFeatures, _SCALE, _RIDGE),
+        ),
+        Mistake(
+            "You keep only products of different columns, as `interaction_only` does. The "
+            "powers belong there too.",
+            _steps(_SCALE, partial(PolynomialFeatures, interaction_only=True), _RIDGE),
+        ),
+        *(
+            Mistake(
+                "Your Ridge has no free intercept. Leave `fit_intercept` on: a column of ones is "
+                "penalised like any other.",
+                _steps(
+                    _SCALE,
+                    partial(PolynomialFeatures, include_bias=ones),
+                    lambda _: Ridge(fit_intercept=False),
+                ),
+            )
+            for ones in (True, False)
+        ),
+        Mistake(
+            "You pass the degree as Ridge's `alpha`. The penalty is always 1.",
+            _steps(_SCALE, PolynomialFeatures, Ridge),
+        ),
+        Mistake(
+            "Your degree is one too high. PolynomialFeatures includes the degree that it is given.",
+            lambda degree: scaled_powers(degree + 1),
+        ),
+        Mistake(
+            "Your scaler does not centre the columns. Keep its default settings.",
+            _steps(lambda _: StandardScaler(with_mean=False), PolynomialFeatures, _RIDGE),
         ),
     ],
 )
@@ -333,6 +414,19 @@ BEST_DEGREE_ON = Exercise(
             Mistake(hint, _choosing(partial(_error, loss=loss)))
             for hint, loss in WRONG_LOSSES.items()
         ),
+        Mistake(
+            "Your errors are in the order of `models`, but you look the winner up among the "
+            "sorted degrees. Use one order for both.",
+            _naming(lambda degrees, errors: sorted(degrees)[np.argmin(errors)]),
+        ),
+        Mistake(
+            "You go through the degrees in sorted order. Keep the order of `models`.",
+            lambda models, *data: best_degree_on(dict(sorted(models.items())), *data),
+        ),
+        Mistake(
+            "You sort the errors to find the least. Return them in the order of `models`.",
+            lambda *given: ((best := best_degree_on(*given))[0], sorted(best[1])),
+        ),
     ],
 )
 
@@ -406,6 +500,7 @@ DRAW_CHOICE = Exercise(
             moved(hint, draw_choice, points)
             for hint, points in [
                 (MARK_AT_INDEX, lambda x, J, _: {1: (J.argmin(), J.min())}),
+                (MARK_AT_COUNT, lambda x, J, _: {1: (J.argmin() + 1, J.min())}),
                 (MARK_AT_HIGHEST, lambda x, J, _: {1: (x[J.argmax()], J.max())}),
                 (NO_X, lambda x, J, _: {0: (range(len(J)), J)}),
                 (X_FOR_Y, lambda x, J, _: {0: (J, x), 1: (J.min(), x[J.argmin()])}),
@@ -438,6 +533,10 @@ def _folded_curve(rng: Generator, size: int) -> Arguments:
 
 def _on_each_fold(error: Callable[..., float]) -> Callable[..., Any]:
     return lambda model, X, y, folds: [error(model, X, y, held) for held in _each_fold(folds)]
+
+
+def _divided_by(size: Callable[[ndarray], Any], *given: Any) -> ndarray:
+    return fold_mses(*given) * np.bincount(given[-1]) / size(given[-1])
 
 
 FOLD_MSES = Exercise(
@@ -501,6 +600,40 @@ FOLD_MSES = Exercise(
                 ),
             )
             for hint, loss in WRONG_LOSSES.items()
+        ),
+        Mistake(
+            "You take the folds in the order in which they first occur, as pandas' `unique` "
+            "does. Go from fold 0 upwards.",
+            lambda *given: np.array(fold_mses(*given))[list(dict.fromkeys(given[-1]))],
+        ),
+        Mistake(
+            "Fold 0 is missing. The fold numbers start at 0.", lambda *given: fold_mses(*given)[1:]
+        ),
+        *(
+            Mistake(
+                "You divide by the average size of a fold. Folds can differ in size, so use each "
+                "one's own.",
+                partial(_divided_by, size),
+            )
+            for size in (
+                lambda folds: np.bincount(folds).mean(),
+                lambda folds: np.bincount(folds).min(),
+            )
+        ),
+        Mistake(
+            "You divide by the number of all rows, as `len` of a mask gives. Count only the "
+            "fold's rows.",
+            partial(_divided_by, len),
+        ),
+        Mistake(
+            "Each of your errors includes the earlier folds. Start afresh in each round.",
+            lambda *given: (
+                _divided_by(lambda _: 1, *given).cumsum() / np.bincount(given[-1]).cumsum()
+            ),
+        ),
+        Mistake(
+            "Your errors are negative. scikit-learn returns scores, so change their sign.",
+            lambda *given: np.negative(fold_mses(*given)),
         ),
     ],
 )
@@ -581,6 +714,16 @@ FINAL_TEST_MSE = Exercise(
                 ),
             )
             for hint, loss in WRONG_LOSSES.items()
+        ),
+        Mistake(
+            "That is a leak: you fit to the test rows that you then score.",
+            lambda model, X, y, train, cv, test: _error(model, X, y, test, test),
+        ),
+        Mistake(
+            "You score the validation rows along with the test rows. Score only the test rows.",
+            lambda model, X, y, train, cv, test: _error(
+                model, X, y, np.r_[train, cv], np.r_[cv, test]
+            ),
         ),
     ],
 )

@@ -19,10 +19,12 @@ from _linear import ridge
 from _slips import (
     FIRST_ONLY,
     LAST_ONLY,
+    MARK_AT_COUNT,
     MARK_AT_HIGHEST,
     MARK_AT_INDEX,
     NO_X,
     OWN_FOLDS,
+    WHOLE,
     WRONG_LOSSES,
     moved,
 )
@@ -152,6 +154,12 @@ SLIPS: dict[str, dict[str, Any]] = {
     "Only the last fold counts in your result. Take the mean over all the folds.": {
         "combine": lambda errors, axis: errors[-1]
     },
+    ("You take the median over the folds. Take their mean."): {"combine": np.median},
+    "Only the last fold counts in your sum. Is the total overwritten, or added to "
+    "after the loop?": {"combine": lambda errors, axis: np.divide(errors[-1], len(errors))},
+    "J_train and J_cv have changed places. The training error comes first.": {
+        "combine": lambda errors, axis: np.flip(np.mean(errors, axis))
+    },
     "You return an error for each fold. Take the mean over the folds.": {"combine": _keep},
 }
 R_SQUARED = 'You get R², the default score. Pass scoring="neg_mean_squared_error".'
@@ -218,6 +226,7 @@ def _curve_slips(curve: Callable[..., ndarray]) -> list[Mistake]:
     """Return the slips of the outer loop, which makes one point of both curves in each round."""
     changes: dict[str, Callable[[ndarray], ndarray]] = {
         FIRST_ONLY: lambda J: J[:, :1],
+        WHOLE: np.trunc,
         LAST_ONLY: lambda J: J[:, -1:],
         "Each of your means includes the earlier rounds. Start the lists of fold errors "
         "afresh in each round.": lambda J: J.cumsum(axis=1) / np.arange(1, len(J.T) + 1),
@@ -252,6 +261,17 @@ ERRORS_BY_SETTING = Exercise(
             lambda model, *given: _by_setting(partial(_errors, combine=_keep), *given).mean(axis=1),
         ),
         *_curve_slips(_by_setting),
+        Mistake(
+            "Your results are in the order of the sorted values, as `groupby` leaves them. "
+            "Keep the order of `values`.",
+            lambda *given: _by_setting(_errors, *given[1:])[:, np.argsort(given[-1])],
+        ),
+        Mistake(
+            "You set each value after fitting, so it only reaches the next round. Set it first.",
+            lambda model, X, y, folds, name, values: _by_setting(
+                _errors, X, y, folds, name, [2, *values[:-1]]
+            ),
+        ),
     ],
 )
 
@@ -310,6 +330,15 @@ ERRORS_BY_SIZE = Exercise(
             lambda train, cv, n: (train, train[:n], cv),
         ),
         *_curve_slips(_by_size),
+        _wrong_rows(
+            "You take n + 1 training rows. A slice up to n already holds n.",
+            lambda train, cv, n: (train[: n + 1], train[: n + 1], cv),
+        ),
+        _wrong_rows(
+            "You sort the training rows, as a mask does, before you take n. Keep their given "
+            "order.",
+            lambda train, cv, n: (np.sort(train)[:n], np.sort(train)[:n], cv),
+        ),
     ],
 )
 
@@ -364,6 +393,11 @@ _BY_TRAINING = "Your mark follows the lowest training error. Mark the lowest `J_
 
 _MOVES: list[tuple[str, Callable[..., Any]]] = [
     (MARK_AT_INDEX, lambda x, train, cv, *_: {2: (cv.argmin(), cv.min())}),
+    (MARK_AT_COUNT, lambda x, train, cv, *_: {2: (cv.argmin() + 1, cv.min())}),
+    (
+        "Your mark has the right x, but the height of the training error. Take it from `J_cv`.",
+        lambda x, train, cv, *_: {2: (x[cv.argmin()], train[cv.argmin()])},
+    ),
     (MARK_AT_HIGHEST, lambda x, train, cv, *_: {2: (x[cv.argmax()], cv.max())}),
     (
         _BY_TRAINING,
@@ -666,6 +700,18 @@ LOG_AGE_MODEL = Exercise(
             "You take the logarithm of the last row. The age is the last column.",
             lambda X: np.vstack([X[:-1], np.log(X[-1])]),
         ),
+        Mistake(
+            "You keep only products of different columns, as `interaction_only` does. The "
+            "powers belong there too.",
+            lambda degree, lam: log_age_model(degree, lam).set_params(
+                polynomialfeatures__interaction_only=True
+            ),
+        ),
+        Mistake(
+            "Your Ridge has no intercept. Leave `fit_intercept` on.",
+            lambda degree, lam: log_age_model(degree, lam).set_params(ridge__fit_intercept=False),
+        ),
+        Mistake("Your model is linear, whatever the degree.", lambda degree, lam: _Slipped(1, lam)),
     ],
 )
 

@@ -15,7 +15,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline, make_pipeline
 
 from _labels import are_swapped
-from _slips import NO_X, X_FOR_Y, fold_slips, loop_slips, moved
+from _slips import NO_X, X_FOR_Y, fold_slips, loop_slips, moved, reshaped
 from helpers.homework.drawings import Drawing, labels_of
 from helpers.homework.model import Arguments, Exercise, Mistake
 from helpers.logistic import penalty_setting
@@ -96,6 +96,18 @@ SPLIT_WORDS = Exercise(
             "The text's last word is lost in yours, unless a mark follows it.",
             _finding("[a-z0-9]+(?=[^a-z0-9])"),
         ),
+        Mistake(
+            "Your words are sorted. Keep the order of the text.",
+            lambda text: sorted(split_words(text)),
+        ),
+        Mistake(
+            "You strip marks only from the ends of a piece. A mark inside it ends a word too.",
+            _finding(r"[a-z0-9](?:\S*[a-z0-9])?"),
+        ),
+        Mistake(
+            "Yours holds empty strings, as cutting at each single mark or space leaves. Drop them.",
+            lambda text: re.split("[^a-z0-9]", text.lower()),
+        ),
     ],
 )
 
@@ -170,6 +182,27 @@ TRAINING_VOCABULARY = Exercise(
             "This is a leak: you take the first messages, not those that is_train marks.",
             lambda messages, is_train, least: _common(map(set, messages[: is_train.sum()]), least),
         ),
+        Mistake(
+            "This is a leak: your words come from the training messages, but you count them "
+            "in all the messages.",
+            lambda messages, is_train, least: sorted(
+                {*training_vocabulary(messages, is_train, 1)}
+                & {*_common(map(set, messages), least)}
+            ),
+        ),
+        Mistake(
+            "You keep the rare words and drop the common ones. Turn your comparison round.",
+            lambda messages, is_train, least: sorted(
+                {*training_vocabulary(messages, is_train, 1)}
+                - {*training_vocabulary(messages, is_train, least + 1)}
+            ),
+        ),
+        Mistake(
+            "You use True and False as positions in the list, so you read only messages 0 and 1.",
+            lambda messages, is_train, least: _common(
+                (set(messages[int(i)]) for i in is_train), least
+            ),
+        ),
     ],
 )
 
@@ -220,6 +253,24 @@ WORD_MATRIX = Exercise(
             lambda messages, words: [word_matrix(messages, words).max(axis=0)] * len(messages),
         ),
         *loop_slips(word_matrix),
+        reshaped(word_matrix),
+        Mistake(
+            "Each of your rows keeps the ones of the earlier messages. Start each row afresh.",
+            lambda *given: np.maximum.accumulate(word_matrix(*given)),
+        ),
+        Mistake(
+            "Only each message's last word counts in yours. Do later words overwrite the "
+            "earlier ones?",
+            lambda messages, words: word_matrix([each[-1:] for each in messages], words),
+        ),
+        Mistake(
+            "You stop at each message's first word. Go through all its words.",
+            lambda messages, words: word_matrix([each[:1] for each in messages], words),
+        ),
+        Mistake(
+            "You leave out a message that has no words. It needs a row of zeros.",
+            lambda messages, words: word_matrix([each for each in messages if each], words),
+        ),
     ],
 )
 
@@ -441,6 +492,22 @@ MISSED_SPAM = Exercise(
         Mistake(
             "That is a mask of True and False. Return the positions that it picks.",
             lambda y, scores: (y == 1) & (scores < 0.5),
+        ),
+        Mistake(
+            "You sort by the scores of the table's first rows. Sort by the missed spams' own "
+            "scores.",
+            lambda y, scores: (rows := np.sort(missed_spam(y, scores)))[
+                scores[: len(rows)].argsort()
+            ],
+        ),
+        Mistake(
+            "Your positions count in the sorted table. Give their positions in y.",
+            lambda y, scores: missed_spam(y[scores.argsort()], np.sort(scores)),
+        ),
+        Mistake(
+            "You sort the order of all the rows, but pick from it with a mask in the table's "
+            "order.",
+            lambda y, scores: scores.argsort()[(y == 1) & (scores < 0.5)],
         ),
     ],
 )
@@ -680,6 +747,14 @@ MISTAKES_ON_TEST = Exercise(
         Mistake(
             "You add the two kinds of mistake. Return both counts.",
             lambda *given: sum(mistakes_on_test(*given)),
+        ),
+        Mistake(
+            "Your first count is the spams that were blocked. It should be the good messages "
+            "blocked.",
+            lambda model, texts, y, is_train: (
+                y[~is_train].sum() - (missed := mistakes_on_test(model, texts, y, is_train)[1]),
+                missed,
+            ),
         ),
     ],
 )

@@ -10,7 +10,7 @@ from numpy.random import Generator
 
 from _labels import are_swapped
 from _scores import COSTS_SWAPPED, STRICT, close_scores, scored_rows, tied_scores, wide_scores
-from _slips import POSITION, fold_slips
+from _slips import POSITION, SORTED_ALONE, fold_slips
 from helpers.homework.drawings import Drawing, labels_of
 from helpers.homework.model import Arguments, Exercise, Mistake
 
@@ -67,6 +67,21 @@ OUTCOME_MATRIX = Exercise(
             "Your matrix shrinks when only one class occurs. It must always be 2 by 2.",
             lambda y, p: outcome_matrix(y, p) if np.ptp([y, p]) else [[len(y)]],
         ),
+        Mistake(
+            "Your matrix loses the row or column of a class that does not occur, as "
+            "`pd.crosstab` does. It must always be 2 by 2.",
+            lambda y, p: outcome_matrix(y, p)[np.ix_(np.unique(y), np.unique(p))],
+        ),
+        Mistake(
+            "No count of yours passes 1. `+= 1` with arrays as indices adds only once to each"
+            " cell.",
+            lambda y, p: np.minimum(outcome_matrix(y, p), 1),
+        ),
+        Mistake(
+            "Your counts end early when the last outcomes do not occur, as in `np.bincount` "
+            "without `minlength`.",
+            lambda y, p: np.bincount(2 * y + p).reshape(2, 2),
+        ),
     ],
 )
 
@@ -85,6 +100,11 @@ def _with_f1(formula: Callable[..., float]) -> Callable[..., tuple[float, ...]]:
 F1_UNDEFINED = (
     "Your F1 is NaN when TP is 0, as 2PR / (P + R) is. It should be 0: use the form with counts."
 )
+
+
+def _with_measure(part: int, formula: Callable[[ndarray], Any]) -> Callable[..., ndarray]:
+    return lambda m: np.where(np.arange(4) == part, formula(m), four_measures(m))
+
 
 FOUR_MEASURES = Exercise(
     four_measures,
@@ -138,6 +158,31 @@ FOUR_MEASURES = Exercise(
         Mistake(
             "Your F1 is the geometric mean of precision and recall. It is their harmonic mean.",
             _with_f1(lambda p, r, f1: np.sqrt(p * r)),
+        ),
+        Mistake(
+            "Your precision is NaN whenever TP is 0. It is undefined only when nothing is "
+            "flagged; with false alarms alone it is 0.",
+            _with_measure(1, lambda m: four_measures(m)[1] or np.nan),
+        ),
+        Mistake(
+            "When nothing is flagged, precision is 0/0. Return np.nan for it, not 1.",
+            _with_measure(1, lambda m: np.nan_to_num(four_measures(m)[1], nan=1)),
+        ),
+        Mistake(
+            "Your accuracy counts only TP as right. A true negative is right too.",
+            _with_measure(0, lambda m: m[1, 1] / m.sum()),
+        ),
+        Mistake(
+            "Your accuracy divides only one of its two counts. Put brackets round the sum.",
+            _with_measure(0, lambda m: m[1, 1] + m[0, 0] / m.sum()),
+        ),
+        Mistake(
+            "Your accuracy is the share of mistakes. Count the right decisions.",
+            _with_measure(0, lambda m: 1 - m.trace() / m.sum()),
+        ),
+        Mistake(
+            "Your F1 counts TP twice above the line, but only once below it.",
+            _with_f1(lambda p, r, f1: 2 * f1 / (2 - f1)),
         ),
     ],
 )
@@ -351,6 +396,20 @@ CURVE_POINTS = Exercise(
             "You flag the scores at or below the threshold. High scores are flagged.",
             lambda y, s: (np.unique(s), *_points_at(-np.unique(s), y, -s)[1:]),
         ),
+        Mistake(
+            "Your precision and recall have changed places. Precision divides by the flagged "
+            "rows, and comes first.",
+            lambda y, s: [curve_points(y, s)[i] for i in (0, 2, 1, 3)],
+        ),
+        Mistake(
+            "Your thresholds rise, but your rates run from the highest threshold down. Turn "
+            "them round too.",
+            lambda y, s: (np.unique(s), *_points_at(np.unique(s)[::-1], y, s)[1:]),
+        ),
+        Mistake(
+            "Your recall is a share of all the rows. Divide by the number of positives.",
+            lambda y, s: (*(c := curve_points(y, s))[:2], c[2] * y.mean(), c[3]),
+        ),
     ],
 )
 
@@ -395,18 +454,26 @@ def _turned_round(panel: int, axes: Any, precision: ndarray, recall: ndarray, fp
     line.set_data(*line.get_data()[::-1])
 
 
+def _panels(axes: Any, *curves: tuple[ndarray, ndarray]) -> None:
+    for ax, curve in zip(axes, curves, strict=True):
+        ax.plot(*curve)
+        ax.set(xlabel="x", ylabel="y")
+
+
 DRAW_BOTH_CURVES = Exercise(
     draw_both_curves,
     partial(_three_rates, scored_rows),
     probe=_read_panels,
     lesson="09",
     rules={
-        "The left panel shows just the given points, with `fpr` across and `recall` up.": (
-            lambda panels, precision, recall, fpr: labels_of(panels[0], fpr, recall)
-        ),
-        "The right panel shows just the given points, with `recall` across and `precision` up.": (
-            lambda panels, precision, recall, fpr: labels_of(panels[1], recall, precision)
-        ),
+        (
+            "The left panel shows just the given points, with `fpr` across and `recall` up. "
+            "Do not sort the arrays or add points."
+        ): (lambda panels, precision, recall, fpr: labels_of(panels[0], fpr, recall)),
+        (
+            "The right panel shows just the given points, with `recall` across and "
+            "`precision` up. Do not sort the arrays or add points."
+        ): (lambda panels, precision, recall, fpr: labels_of(panels[1], recall, precision)),
         "All four axes have a label. Set them on each panel: `plt` reaches only one.": (
             lambda panels, *_: all(each["xlabel"] and each["ylabel"] for each in panels)
         ),
@@ -426,6 +493,21 @@ DRAW_BOTH_CURVES = Exercise(
         Mistake(
             "The ROC curve has the false-positive rate on the x axis. `plot` takes x first.",
             partial(_turned_round, 0),
+        ),
+        Mistake(
+            SORTED_ALONE, lambda axes, p, r, fpr: _panels(axes, (np.sort(fpr), r), (np.sort(r), p))
+        ),
+        Mistake(
+            SORTED_ALONE,
+            lambda axes, p, r, fpr: _panels(axes, (np.sort(fpr), np.sort(r)), (np.sort(r), p)),
+        ),
+        Mistake(
+            "Your ROC curve has precision on the y axis. It shows recall.",
+            lambda axes, p, r, fpr: _panels(axes, (fpr, p), (r, p)),
+        ),
+        Mistake(
+            "In both panels x and y have changed places. `plot` takes x first.",
+            lambda axes, p, r, fpr: _panels(axes, (r, fpr), (p, r)),
         ),
     ],
 )
@@ -494,6 +576,11 @@ BEST_F1_THRESHOLD = Exercise(
         Mistake(
             "The last threshold always wins in yours. Do you update the best F1 so far?",
             lambda t, p, r: t[p * r > 0][-1],
+        ),
+        Mistake(
+            "You pick the point where precision and recall are closest. The best F1 may lie "
+            "elsewhere.",
+            lambda t, p, r: t[np.argmin(abs(p - r))],
         ),
     ],
 )
@@ -656,7 +743,8 @@ CHEAPEST_THRESHOLD = Exercise(
             lambda y, s, *c: min([*np.unique(s), np.inf], key=lambda t: _cost(t + 1e-9, y, s, *c)),
         ),
         Mistake(
-            "You always flag the highest score. Try np.inf too, which flags nobody.",
+            "You always flag the highest score. Try np.inf too, which flags nobody. A threshold "
+            "of 1 will not do, since scores can be higher.",
             lambda y, s, *costs: min(np.unique(s), key=lambda t: _cost(t, y, s, *costs)),
         ),
         *(
@@ -684,6 +772,13 @@ CHEAPEST_THRESHOLD = Exercise(
         Mistake(
             "You count the mistakes, as if both kinds cost the same.",
             lambda y, s, fp, fn: cheapest_threshold(y, s, 1, 1),
+        ),
+        Mistake(
+            "You try only thresholds between two scores. Flagging everybody or nobody may be "
+            "cheapest.",
+            lambda y, s, *costs: _on_a_grid(
+                (np.unique(s)[1:] + np.unique(s)[:-1]) / 2, y, s, *costs
+            ),
         ),
     ],
 )

@@ -20,7 +20,7 @@ from _linear import (
     ridge_penalising_intercept,
     soft_threshold,
 )
-from _slips import POSITION, WRONG_LOSSES, X_FOR_Y, Loss, loop_slips, mean_square, moved
+from _slips import POSITION, WRONG_LOSSES, X_FOR_Y, Loss, loop_slips, mean_square, moved, reshaped
 from helpers.homework.drawings import Drawing, labels_of
 from helpers.homework.model import Arguments, Exercise, Mistake
 
@@ -63,6 +63,13 @@ THREE_SIZES = Exercise(
             lambda b: abs(b).sum(),
         ),
         _size_slip(2, "Your L2 squares the sum. Square each coefficient.", lambda b: abs(b.sum())),
+        _size_slip(
+            1, "Your L1 is a mean. It is the sum of the absolute values.", lambda b: abs(b).mean()
+        ),
+        _size_slip(2, "Your L2 averages the squares. Add them.", lambda b: np.mean(b**2) ** 0.5),
+        _size_slip(
+            2, "Your L2 is half the sum of squares. `** 1 / 2` needs brackets.", lambda b: b @ b / 2
+        ),
     ],
 )
 
@@ -114,6 +121,19 @@ MOVE_TOWARDS_ZERO = Exercise(
         Mistake(
             "You limit the values to the cut. That is the part to take away, not to keep.",
             lambda z, cut: np.clip(z, -cut, cut),
+        ),
+        Mistake(
+            "You test values that you have already moved, so some are zeroed as well. Take "
+            "every mask from the original `z`.",
+            lambda z, cut: soft_threshold(z, cut) * (abs(z) > 2 * cut),
+        ),
+        Mistake(
+            "Your values lose their decimals. Does your result array hold whole numbers?",
+            lambda z, cut: np.trunc(soft_threshold(z, cut)),
+        ),
+        Mistake(
+            "A value exactly at the cut fits none of your cases. It must become zero.",
+            lambda z, cut: np.where(abs(z) == cut, z, soft_threshold(z, cut)),
         ),
     ],
 )
@@ -197,6 +217,11 @@ RIDGE_BY_HAND = Exercise(
                 lambda X, y, lam, f=f: ridge(X, y, f(lam, len(y))),
             )
             for f in (np.multiply, np.divide, lambda lam, n: lam**2, lambda lam, n: lam / 2)
+        ),
+        Mistake("You subtract λ from the diagonal. Add it.", lambda X, y, lam: ridge(X, y, -lam)),
+        Mistake(
+            "Your slopes have no penalty. λ belongs inside the matrix that you solve with.",
+            lambda X, y, lam: ridge(X, y, 0),
         ),
     ],
 )
@@ -295,6 +320,13 @@ PENALISED_PIPELINE = Exercise(
             'You build Ridge for both methods. `method` is "ridge" or "lasso", in small letters.',
             lambda method, lam, n: _Sketch("ridge", lam),
         ),
+        _alphas(
+            "Your Lasso has alpha = 2λ/n. The 2 belongs below the line.",
+            lambda lam, n: (lam, 2 * lam / n),
+        ),
+        _alphas(
+            "Your Ridge keeps its default `alpha`. Pass it λ.", lambda lam, n: (1, lam / (2 * n))
+        ),
     ],
 )
 
@@ -357,6 +389,20 @@ PATH_OF_SLOPES = Exercise(
             "All your rows come from one model. Read each row from its own model.",
             lambda models, X, y: _scaled_path(models[-1:] * len(models), X, y),
         ),
+        reshaped(_scaled_path),
+        Mistake(
+            "You join the slopes into one long row. Stack them, a row for each model.",
+            lambda *given: _scaled_path(*given).ravel(),
+        ),
+        Mistake(
+            "You convert the slopes back to the columns' own units. Return them as the model "
+            "holds them.",
+            lambda models, X, y: _scaled_path(models, X, y) / X.std(axis=0),
+        ),
+        Mistake(
+            "Your slopes lose their decimals. Does your result array hold whole numbers?",
+            lambda *given: np.trunc(_scaled_path(*given)),
+        ),
     ],
 )
 
@@ -404,7 +450,10 @@ DRAW_PATH = Exercise(
         )
     },
     rules={
-        "Each column of `slopes` is one line, with `lams` on the x axis.": _has_every_line,
+        (
+            "Each column of `slopes` is one line, with `lams` on the x axis. Plot columns, "
+            "not rows, and leave the values as they are given."
+        ): _has_every_line,
         "Each line has its own column's name as its label.": _names_every_line,
         "The x axis has a log scale.": lambda drawing, *_: drawing["xscale"] == "log",
         "The y axis is linear, so that it can show zero.": lambda d, *_: d["yscale"] == "linear",
@@ -434,6 +483,14 @@ DRAW_PATH = Exercise(
             "You reorder just one of `lams` and `slopes`, so slopes stand at the wrong λ. "
             "Plot both in the order given.",
             lambda ax, lams, *given: draw_path(ax, np.sort(lams), *given),
+        ),
+        Mistake(
+            "You draw the sizes of the slopes. Keep their signs.",
+            lambda ax, lams, slopes, names: draw_path(ax, lams, abs(slopes), names),
+        ),
+        Mistake(
+            "You draw the logarithms of `lams`. Draw `lams`, on a logarithmic axis.",
+            lambda ax, lams, *given: draw_path(ax, np.log10(lams), *given),
         ),
     ],
 )
@@ -525,6 +582,11 @@ HELD_OUT_ERRORS = Exercise(
         _validating("Those are training errors. Predict for the validation rows.", judge_on=0),
         *(_validating(hint, loss=loss) for hint, loss in WRONG_LOSSES.items()),
         *loop_slips(_validating("").function),
+        Mistake(
+            "You use only each pipeline's last step, so the columns are not scaled. Fit and "
+            "predict with the whole pipeline.",
+            lambda models, *rows: held_out_errors([model[-1] for model in models], *rows),
+        ),
     ],
 )
 
@@ -537,6 +599,12 @@ def _validation_curve(rng: Generator, size: int) -> Arguments:
     lams = rng.permutation(10.0 ** np.arange(3 + size))
     errors = rng.permutation(np.r_[8, rng.choice(np.arange(9, 30, 2), 2 + size, replace=False)])
     return lams, errors.astype(float), float(rng.choice([0.25, 0.5, 1]))
+
+
+def _before_the_first_rise(lams: ndarray, errors: ndarray, slack: float) -> float:
+    lams, errors = np.sort(lams), errors[lams.argsort()]
+    best = errors.argmin()
+    return strongest_good_penalty(lams[best:], np.maximum.accumulate(errors[best:]), slack)
 
 
 STRONGEST_GOOD_PENALTY = Exercise(
@@ -609,6 +677,15 @@ STRONGEST_GOOD_PENALTY = Exercise(
         Mistake(
             "Every λ is good in yours. Does your limit start from the least error?",
             lambda lams, errors, slack: lams.max(),
+        ),
+        Mistake(
+            "You stop at the first λ that is not good. The error can fall again at a larger "
+            "λ, so look at all of them.",
+            _before_the_first_rise,
+        ),
+        Mistake(
+            "You sort `lams` but not `errors`, so the pairs no longer belong together.",
+            lambda lams, *given: strongest_good_penalty(np.sort(lams), *given),
         ),
     ],
 )

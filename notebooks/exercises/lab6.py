@@ -16,14 +16,24 @@ from sklearn.preprocessing import OneHotEncoder, PolynomialFeatures, StandardSca
 
 from _groups import (
     ALL_COLUMNS_FOR_SIZE,
-    ROOT_FORGOTTEN,
     SIZE_FOR_ROOT,
     labels,
     members,
     shorten,
+    side_by_side,
 )
 from _linear import NEARLY_ZERO, centre, hand_table, ridge, soft_threshold
-from _slips import FIRST_ONLY, LAST_ONLY, WRONG_LOSSES, Loss, mean_square, moved
+from _slips import (
+    FIRST_ONLY,
+    LAST_ONLY,
+    NO_X,
+    SORTED_ALONE,
+    WRONG_LOSSES,
+    X_FOR_Y,
+    Loss,
+    mean_square,
+    moved,
+)
 from helpers.homework.drawings import Drawing, labels_of
 from helpers.homework.model import Arguments, Exercise, Mistake
 from helpers.sparsity import GroupLasso
@@ -104,7 +114,10 @@ def _encoder_rules(
 
     return {
         count: lambda Z, *case: np.shape(Z) == wanted(*case).shape,
-        "Each column has mean 0 and variance 1.": is_scaled,
+        (
+            "Each column has mean 0 and variance 1. The last step sees to that: a scaler, or "
+            "a PCA that whitens. A plain PCA does not."
+        ): is_scaled,
         "With `whiten`, the columns are uncorrelated.": is_whitened,
         fits: has_the_fits,
         plain: is_plain,
@@ -137,6 +150,12 @@ def _turned(columns: ndarray, whiten: bool) -> ndarray:
 
 UNWHITENED = "Your PCA only turns the columns. It must also whiten them, which is a setting."
 WHITENED = "You whiten also when `whiten` is false. Then the last step only standardises."
+ALWAYS_PCA = (
+    "Without `whiten` your last step is still a PCA, which only turns the columns. "
+    "Then it should be a scaler."
+)
+UNSCALED = "Without `whiten` you have no last step. Then the columns must still be standardised."
+NEVER_WHITENED = "You standardise also when `whiten` is true. Then the last step must whiten."
 SWAPPED = "Your two last steps have changed places. Whiten when `whiten` is true."
 
 
@@ -158,7 +177,7 @@ CATEGORY_ENCODER = Exercise(
             lambda whiten: _Sketch(_dummies),
         ),
         Mistake(
-            "You standardise also when `whiten` is true. Then the last step must whiten.",
+            NEVER_WHITENED,
             lambda whiten: _Sketch(lambda values: _standard(_dummies(values))),
         ),
         Mistake(
@@ -167,6 +186,22 @@ CATEGORY_ENCODER = Exercise(
         Mistake(WHITENED, lambda whiten: _Sketch(lambda values: _scaled(_dummies(values), True))),
         Mistake(
             SWAPPED, lambda whiten: _Sketch(lambda values: _scaled(_dummies(values), not whiten))
+        ),
+        Mistake(
+            ALWAYS_PCA,
+            lambda whiten: _Sketch(
+                lambda values: PCA(whiten=whiten).fit_transform(_dummies(values))
+            ),
+        ),
+        Mistake(
+            UNSCALED,
+            lambda whiten: _Sketch(
+                lambda values: _scaled(_dummies(values), True) if whiten else _dummies(values)
+            ),
+        ),
+        Mistake(
+            "You drop the last value's dummy. Drop the first.",
+            lambda whiten: _Sketch(lambda values: _scaled(_dummies(-values)[:, ::-1], whiten)),
         ),
     ],
 )
@@ -207,6 +242,9 @@ CURVE_ENCODER = Exercise(
             )
             for hint, last in [
                 (UNWHITENED, _turned),
+                (ALWAYS_PCA, lambda powers, whiten: PCA(whiten=whiten).fit_transform(powers)),
+                (UNSCALED, lambda powers, whiten: _scaled(powers, True) if whiten else powers),
+                (NEVER_WHITENED, lambda powers, whiten: _standard(powers)),
                 (WHITENED, lambda powers, whiten: _scaled(powers, True)),
                 (SWAPPED, lambda powers, whiten: _scaled(powers, not whiten)),
             ]
@@ -237,6 +275,20 @@ def _facts_where(hint: str, holds: Callable[[ndarray], object]) -> Mistake:
 _FACTS = np.array(["temp", "temp", "yr", "hum"])
 _ALL_ZERO = {"every coefficient is 0": (np.zeros(4), _FACTS)}
 
+IN_BLOCKS = (
+    "You cut the columns into blocks, but a group's columns need not be side by side."
+    " Pick them by their label."
+)
+SIZE_OF_TUPLE = (
+    "Every group has the weight 1 in yours. Is √p_l missing, or is p_l the `len` of "
+    "the tuple from `np.where`, which is always 1?"
+)
+
+
+def _in_blocks(groups: ndarray) -> ndarray:
+    return np.array(side_by_side(groups.tolist()))
+
+
 FACTS_IN_USE = Exercise(
     facts_in_use,
     _coefficients,
@@ -266,6 +318,16 @@ FACTS_IN_USE = Exercise(
             "Those are column numbers. Return the labels of their groups.",
             lambda beta, groups: np.flatnonzero(beta),
         ),
+        Mistake(IN_BLOCKS, lambda beta, groups: facts_in_use(beta, _in_blocks(groups))),
+        _facts_where(
+            "You list every fact, whatever its coefficients. `len` of a mask counts its False"
+            " entries too.",
+            len,
+        ),
+        _facts_where(
+            "You look at each fact's largest coefficient, which is 0 if the others are negative.",
+            np.max,
+        ),
     ],
 )
 
@@ -285,7 +347,7 @@ GROUP_PENALTY = Exercise(
     lesson="13",
     edges={**_ALL_ZERO, "there is one group": (np.array([3.0, -4]), _FACTS[:2])},
     mistakes=[
-        Mistake(ROOT_FORGOTTEN, partial(_charged, norm)),
+        Mistake(SIZE_OF_TUPLE, partial(_charged, norm)),
         Mistake(SIZE_FOR_ROOT, partial(_charged, lambda b: len(b) * norm(b))),
         Mistake(
             "You square each group's length. Without the square, groups can reach zero.",
@@ -325,6 +387,16 @@ GROUP_PENALTY = Exercise(
         Mistake(
             LAST_ONLY, lambda beta, groups: group_penalty(beta * (groups == max(groups)), groups)
         ),
+        Mistake(IN_BLOCKS, lambda beta, groups: group_penalty(beta, _in_blocks(groups))),
+        Mistake(IN_BLOCKS, lambda beta, groups: group_penalty(beta, np.sort(groups))),
+        Mistake(
+            "Your p_l is the number of groups. It is the number of the group's own columns.",
+            lambda beta, groups: np.sqrt(len(set(groups))) * _charged(norm, beta, groups),
+        ),
+        Mistake(
+            "You take one root of the whole sum. Each group has its own root.",
+            lambda *case: np.sqrt(_charged(lambda b: len(b) * b @ b, *case)),
+        ),
     ],
 )
 
@@ -359,7 +431,7 @@ SHORTEN_GROUPS = Exercise(
         "λ is 0": (np.array([1.0, 2, 0, -2]), _FACTS, 0.0),
     },
     mistakes=[
-        _stepping(ROOT_FORGOTTEN, lambda b, cut: shorten(b, cut / np.sqrt(len(b)))),
+        _stepping(SIZE_OF_TUPLE, lambda b, cut: shorten(b, cut / np.sqrt(len(b)))),
         _stepping(SIZE_FOR_ROOT, lambda b, cut: shorten(b, cut * np.sqrt(len(b)))),
         Mistake(
             "Your values come group by group. Put each one back in its place in `z`.",
@@ -406,6 +478,21 @@ SHORTEN_GROUPS = Exercise(
         Mistake(
             FIRST_ONLY,
             lambda z, groups, lam: shorten_groups(z, groups, lam) * (groups == min(groups)),
+        ),
+        Mistake(IN_BLOCKS, lambda z, groups, lam: shorten_groups(z, _in_blocks(groups), lam)),
+        _stepping(
+            "You divide by a group's length even when it is 0, which gives NaN. Treat that "
+            "group apart.",
+            lambda b, cut: b * np.maximum(0, 1 - cut / norm(b)),
+        ),
+        _stepping(
+            "You divide by a group's length even when it is 0, which gives NaN. Treat that "
+            "group apart.",
+            lambda b, cut: b / norm(b) * max(0, norm(b) - cut),
+        ),
+        Mistake(
+            LAST_ONLY,
+            lambda z, groups, lam: shorten_groups(z, groups, lam) * (groups == max(groups)),
         ),
     ],
 )
@@ -472,6 +559,18 @@ GROUP_LENGTH_PATH = Exercise(
         ),
         Mistake(FIRST_ONLY, lambda X, y, groups, lams: group_length_path(X, y, groups, lams[:1])),
         Mistake(LAST_ONLY, lambda X, y, groups, lams: group_length_path(X, y, groups, lams[-1:])),
+        Mistake(
+            "You return each group's sum of squares. Its length is the root of that.",
+            partial(_measured_path, lambda b: b @ b),
+        ),
+        Mistake(
+            "You go through `lams` in sorted order. Keep the order given.",
+            lambda X, y, groups, lams: group_length_path(X, y, groups, np.sort(lams)),
+        ),
+        Mistake(
+            "Your n is the number of columns. It is the number of rows.",
+            lambda X, y, groups, lams: group_length_path(X, y, groups, lams * len(y) / len(groups)),
+        ),
     ],
 )
 
@@ -616,9 +715,10 @@ DRAW_ERROR_BY_FACTS = Exercise(
     lesson="13",
     edges={"a count does not occur": (np.array([0, 2, 2]), np.array([9.0, 4, 5]), "Lasso")},
     rules={
-        "One line has a point for each distinct count, in order, at that count's least error.": (
-            _labels_of_least
-        ),
+        (
+            "One line has a point for each distinct count, in order, at that count's least "
+            "error. The counts and their errors must be in the same order."
+        ): (_labels_of_least),
         "That line has the given label, and a legend shows it.": (
             lambda drawing, *case: (
                 case[2] in set(_labels_of_least(drawing, *case)) & set(drawing["legend"])
@@ -649,6 +749,20 @@ DRAW_ERROR_BY_FACTS = Exercise(
             "You draw the last model of each count. Take the one with the least error.",
             lambda errors: errors[-1],
         ),
+        _drawing_instead(
+            "Your counts are in order of first appearance, but your errors in order of sorted"
+            " counts. Use the sorted order for both.",
+            lambda c, errors: (list(dict.fromkeys(c)), _least_by_count(c, errors)[1]),
+        ),
+        _drawing_instead(
+            SORTED_ALONE,
+            lambda c, errors: (np.unique(c), [errors[c == k].min() for k in dict.fromkeys(c)]),
+        ),
+        _drawing_instead(SORTED_ALONE, lambda c, errors: _least_by_count(np.sort(c), errors)),
+        _drawing_instead(
+            NO_X, lambda c, errors: (range(len(set(c))), _least_by_count(c, errors)[1])
+        ),
+        _drawing_instead(X_FOR_Y, lambda c, errors: _least_by_count(c, errors)[::-1]),
     ],
 )
 
