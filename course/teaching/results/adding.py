@@ -16,6 +16,10 @@ from course.teaching.results.work import Work, works_of
 from helpers.language import later
 
 _GONE = later("it was gone from the download when the run was finished")
+_PASSED_OVER = (
+    "{0.student}: {0.file} is older than what counts, and was passed over. "
+    "To go back to it, add it alone with --student."
+)
 
 
 @dataclass
@@ -49,28 +53,25 @@ def add_download(
     if sender and found[0].student.key not in known.works:
         intake.news.append(f"{found[0].student} had no work in these results, and gets a new row.")
     for key, files in by_student.items():
-        work, fresh, unchanged = known.works.get(key), [], []
+        fresh, unchanged = [], []
         for new, submission in files:
-            same = known.places_of(new)
-            found_again |= set(same)
-            if work and not sender and _is_older(record.results[same[-1]] if same else new, work):
-                intake.news.append(
-                    f"{new.student}: {new.file} is older than what counts, and was passed over. "
-                    "To go back to it, add it alone with --student."
-                )
+            found_again |= set(same := known.places_of(new))
+            if known.has_later_work(new):
+                intake.news.append(_PASSED_OVER.format(new))
             elif same:
                 unchanged.append((new, submission))
-                intake.waiting |= {p: submission for p in same if not record.results[p].is_finished}
+                intake.waiting |= {p: submission for p in same if not known.results[p].is_finished}
             else:
                 fresh.append((new, submission))
-        if fresh and record.downloads and not sender:
+        if not fresh:
+            continue
+        if known.works and not sender:
             known.confirm_name(fresh[0][0], is_alone=len(by_student) == 1)
-        # What stood before counts on beside the new, if it came again or may be somebody else's.
-        if work and any(known.may_be_anothers(new, work) for new, _ in fresh):
-            for result in work.graded:
+        if any(known.may_be_anothers(new) for new, _ in fresh):
+            for result in known.works[key].graded:  # both count, so that a person decides
                 append(result)
-        elif fresh and not any(new.upload.id for new, _ in fresh):
-            fresh = unchanged + fresh
+        elif not any(new.upload.id for new, _ in fresh):
+            fresh = unchanged + fresh  # nothing says that the new file replaces those beside it
         intake.waiting |= {append(new): submission for new, submission in fresh}
     if record.results[-1].download == len(record.downloads):
         record.downloads.append(date.today().isoformat())
@@ -90,14 +91,20 @@ class _Known:
             self.places[result.content].append(place)
             self.places[result.file].append(place)
         self.usual_words = {""} | set(map(self._words_for_work, self.results))
-        self.has_ids = 2 * sum(bool(work.student.id) for work in self.works.values()) > len(
-            self.works
-        )
+        with_id = [work for work in self.works.values() if work.student.id]
+        self.has_ids = 2 * len(with_id) > len(self.works)
 
     def places_of(self, new: Result) -> list[int]:
         """Return where the record has this very file."""
         places = sorted({*self.places[new.content], *self.places[new.file]})
         return [place for place in places if self._is_same(self.results[place], new)]
+
+    def has_later_work(self, new: Result) -> bool:
+        """Tell whether what counts for that student is more recent than `new`."""
+        work, same = self.works.get(new.student.key), self.places_of(new)
+        if work is None or new.upload.is_vouched:
+            return False
+        return _is_older(self.results[same[-1]] if same else new, work)
 
     def _is_same(self, old: Result, new: Result) -> bool:
         work, is_theirs = self.works[old.student.key], old.student.key == new.student.key
@@ -118,9 +125,10 @@ class _Known:
                 "First add it alone, with --student and the student's id or name."
             )
 
-    def may_be_anothers(self, new: Result, work: Work) -> bool:
+    def may_be_anothers(self, new: Result) -> bool:
         """Tell whether only a doubtful guess makes `new` that student's."""
-        if new.upload.is_vouched or new.upload.is_late or not is_notebook((new.file,)):
+        work = self.works.get(new.student.key)
+        if not work or new.upload.is_vouched or new.upload.is_late or not is_notebook((new.file,)):
             return False
         if new.student.platform == CANVAS:  # with no classmate, the id may be a class's number
             return len(self.works) == 1
