@@ -54,7 +54,7 @@ def _inputs(path: Path, notebook: Any) -> str:
     code = "\n".join(cell.source for cell in _code(notebook))
     short = short_name(path)
     own = f"lesson{short}" if short.isdecimal() else short
-    files = [*NOTEBOOKS.glob(f"exercises/{own}.py"), *NOTEBOOKS.glob("exercises/_*.py")]
+    files = list(NOTEBOOKS.glob(f"exercises/{own}.py"))
     waiting = [code, *(file.read_text("utf-8") for file in files)]
     for source in waiting:
         for module in _imported(source) - set(files):
@@ -71,8 +71,9 @@ def _inputs(path: Path, notebook: Any) -> str:
 
 
 def _imported(source: str) -> set[Path]:
-    """Return the files in `helpers` that the imports of `source` may run."""
-    files = set()
+    """Return the helpers and the exercises' shared files that `source` may import."""
+    shared = NOTEBOOKS.glob("exercises/_*.py")
+    files = {path for path in shared if f"from {path.stem} import" in source}
     for package, names, module in _IMPORT.findall(source):
         parts = (package or module).split(".")
         places = [HOME.joinpath(*parts[: depth + 1]) for depth in range(len(parts))]
