@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from helpers.homework.forms import show_answer
-from helpers.language import tr
+from helpers.language import later, tr
 
 Drawing = dict[str, Any]
 
@@ -87,7 +87,7 @@ def describe(drawing: Drawing) -> list[str]:
         low, high = (f"{limit:.3g}" for limit in drawing[f"{axis}lim"])
         label = repr(drawing[f"{axis}label"]) if drawing[f"{axis}label"] else tr("no label")
         scale = {"log": tr("logarithmic"), "linear": tr("linear")}.get(drawing[f"{axis}scale"], "?")
-        parts = {"axis": axis, "label": label, "scale": scale, "low": low, "high": high}
-        lines.append(tr("{axis} axis: {label}, {scale}, from {low} to {high}", **parts))
+        text = later("{axis} axis: {label}, {scale}, from {low} to {high}")
+        lines.append(tr(text, axis=axis, label=label, scale=scale, low=low, high=high))
     names = ", ".join(map(repr, drawing["legend"]))
     return [*lines, tr("legend: {names}", names=names) if names else tr("no legend")]

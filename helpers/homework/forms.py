@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from helpers.homework.calling import plain
-from helpers.language import tr
+from helpers.language import later, tr
 
 LONGEST_SHOWN = 600
 
@@ -42,12 +42,11 @@ def conform(value: Any, expected: Any, part: str = "") -> Any:
             pass
         case _ if _shape(value) == np.shape(expected):
             return np.asarray(value, dtype=float)
-    forms = {"yours": _describe(given), "right": _describe(expected)}
-    raise WrongForm(
-        tr("Part {part} of your answer is {yours} where {right} was expected.", part=part, **forms)
-        if part
-        else tr("It returned {yours} where {right} was expected.", **forms)
-    )
+    yours, right = _describe(given), _describe(expected)
+    if part:
+        text = later("Part {part} of your answer is {yours} where {right} was expected.")
+        raise WrongForm(tr(text, part=part, yours=yours, right=right))
+    raise WrongForm(tr("It returned {yours} where {right} was expected.", yours=yours, right=right))
 
 
 def agree(answer: Any, expected: Any, tolerance: float) -> bool:

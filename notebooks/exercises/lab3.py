@@ -74,7 +74,10 @@ SPLIT_WORDS = Exercise(
         ),
         Mistake("Words of one character are lost in yours.", _finding("[a-z0-9]{2,}")),
         Mistake("Underscores and accented letters are part of your words.", _finding(r"\w+")),
-        Mistake("Accented letters are part of your words. Keep only a to z.", _finding(r"[^\W_]+")),
+        Mistake(
+            "Accented letters are part of your words. Keep only a to z and digits.",
+            _finding(r"[^\W_]+"),
+        ),
         Mistake(
             "Yours holds empty strings, as re.split leaves at the ends. Use re.findall.",
             lambda text: re.split("[^a-z0-9]+", text.lower()),
@@ -428,13 +431,27 @@ def _scored_messages(rng: Generator, size: int) -> Arguments:
     n = 3 + 2 * size + int(rng.integers(2))
     while True:
         y, scores = _labels(rng, n), rng.choice(np.arange(1, 100, 2), n, replace=False) / 100
-        if len(missed_spam(y, scores)) > 1:
+        if len(missed := missed_spam(y, scores)) > 1:
+            if len(missed) > 2:  # messages with the same words tie
+                scores[missed[1]] = scores[missed[0]]
             return y, scores
+
+
+def _are_the_missed(positions: ndarray, y: ndarray, scores: ndarray) -> bool:
+    return sorted(positions) == sorted(missed_spam(y, scores))
+
+
+def _rise(positions: ndarray, _y: ndarray, scores: ndarray) -> bool:
+    return bool(np.all(np.diff(scores[positions.astype(int)]) >= 0))
 
 
 MISSED_SPAM = Exercise(
     missed_spam,
     _scored_messages,
+    rules={
+        "The positions in y are those with y = 1 and a score below 0.5.": _are_the_missed,
+        "The positions are in the order of their scores, lowest first.": _rise,
+    },
     lesson="07",
     example=(np.array([1, 0, 1, 1]), np.array([0.4, 0.2, 0.9, 0.1])),
     edges={
@@ -445,6 +462,10 @@ MISSED_SPAM = Exercise(
         Mistake(
             "Your positions are in the order of the table. Put the lowest score first.",
             lambda y, scores: np.sort(missed_spam(y, scores)),
+        ),
+        Mistake(
+            "Spams with equal scores count as one. Return them all.",
+            lambda y, s: list({s[row]: row for row in missed_spam(y, s)}.values()),
         ),
         Mistake(
             "You put the highest score first. Begin with the lowest.",
