@@ -1,13 +1,15 @@
 """Find the written answers in a notebook, with or without its metadata."""
 
 from collections.abc import Sequence
-from difflib import get_close_matches
+from difflib import SequenceMatcher
 
 from course.assignments import Question
 from course.markers import HAND_IN
 from course.notebooks import ANSWER_STUB, DELIMITER, Cell, Notebook
 from course.teaching.results.record import Answer
 from helpers.language import speaking, tr
+
+_ALIKE = 0.7  # the share of a line that a rewording keeps
 
 
 def wording(question: Question, template: Notebook) -> Answer:
@@ -74,7 +76,11 @@ def stray_text(notebook: Notebook) -> Answer:
 
 def _is_given(line: str, asked: set[str], in_question: bool) -> bool:
     """Tell whether `line` is the question's own, as this or an earlier release worded it."""
-    return line in asked or (in_question and bool(get_close_matches(line[:2000], asked, 1, 0.7)))
+    if not in_question or any(line.startswith(each) for each in asked):
+        return line in asked  # what follows the question's words is the student's
+    # difflib's default takes the common letters of a long line for junk.
+    pairs = (SequenceMatcher(None, line[:2000], each, autojunk=False) for each in asked)
+    return any(pair.quick_ratio() >= _ALIKE and pair.ratio() >= _ALIKE for pair in pairs)
 
 
 def _asking_lines(question: Question, template: Notebook) -> set[str]:
