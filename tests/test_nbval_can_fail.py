@@ -51,7 +51,7 @@ def report(tmp_path_factory):
     )
     stored = folder / "stored.ipynb"
     nbformat.write(new_notebook(cells=[new_code_cell(source) for source in CELLS]), stored)
-    refresh_notebook(stored)
+    refresh_notebook(stored, always_run=True)
     (folder / "notebooks").mkdir()
     for name, (old, new, _) in EDITS.items():
         text = stored.read_text(encoding="utf-8").replace(old, new)
