@@ -9,8 +9,8 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from mpl_toolkits.mplot3d import Axes3D
 
-from helpers.language import tr
-from helpers.plots.penalties import METHOD_COLOURS
+from helpers.language import as_written, tr
+from helpers.plots.penalties import method_colour
 from helpers.plots.style import MODEL, MUTED, OTHERS, TRUTH, new_axes
 
 Norm = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
@@ -24,7 +24,7 @@ def plot_unit_balls(norms: Mapping[str, Norm], *, figure: Figure) -> None:
     figure.set_size_inches(8.6, 3.6)
     axes = figure.subplots(1, len(norms), subplot_kw={"projection": "3d", "computed_zorder": False})
     for ax, (method, norm) in zip(axes, norms.items(), strict=True):
-        _draw_surface(ax, norm, METHOD_COLOURS[method])
+        _draw_surface(ax, norm, method_colour(method))
         _mark_sharp_places(ax, norm)
         for unit, name, reach in zip(np.eye(3), ("β₁", "β₂", "β₃"), (2.2, 1.35, 1.2), strict=True):
             ax.plot(*np.outer(unit, [1 / norm(*unit), reach]), color="#555555", linewidth=1)
@@ -90,9 +90,11 @@ def plot_duel(errors: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Scatter "Group Lasso" errors against "Lasso" errors, by the index level `truth`."""
     ax = new_axes(ax)
     looks = zip(("Group Lasso", "Lasso"), "os", strict=True)
-    for (truth, runs), (favoured, marker) in zip(errors.groupby("truth"), looks, strict=True):
-        colour = METHOD_COLOURS[favoured]
-        ax.scatter(runs["Lasso"], runs["Group Lasso"], 22, colour, marker=marker, label=tr(truth))
+    by_truth = errors.groupby(as_written("truth", errors.index.names))
+    grouped = as_written("Group Lasso", errors)
+    for (truth, runs), (favoured, marker) in zip(by_truth, looks, strict=True):
+        colour = method_colour(favoured)
+        ax.scatter(runs["Lasso"], runs[grouped], 22, colour, marker=marker, label=tr(truth))
     top = 1.08 * errors.max(axis=None)
     ax.plot([0, top], [0, top], color=MUTED, linewidth=1)
     ax.text(0.97, 0.04, tr("Group Lasso is better"), ha="right", transform=ax.transAxes)
@@ -112,7 +114,7 @@ def plot_by_group(coefs: Mapping[str, np.ndarray], groups: np.ndarray, *, figure
     top = max(200, 1.05 * np.abs(list(coefs.values())).max())
     axes = figure.subplots(len(coefs), sharex=True, sharey=True)
     for ax, (method, coef) in zip(axes, coefs.items(), strict=True):
-        ax.vlines(places, 0, np.abs(coef), color=METHOD_COLOURS[method], linewidth=14)
+        ax.vlines(places, 0, np.abs(coef), color=method_colour(method), linewidth=14)
         ax.plot(places[coef == 0], coef[coef == 0], "x", color=MUTED, clip_on=False)
         kept = np.bincount(codes, coef != 0) / np.bincount(codes)
         whole, part = np.sum(kept == 1), np.sum((kept > 0) & (kept < 1))

@@ -21,6 +21,11 @@ METHOD_COLOURS = {
 }
 
 
+def method_colour(method: str) -> str:
+    """Return the colour of a method, named in English or in the notebook's language."""
+    return (METHOD_COLOURS | {tr(name): each for name, each in METHOD_COLOURS.items()})[method]
+
+
 def draw_zero_lines(ax: Axes) -> None:
     """Draw the two axes through the origin, in place of a grid."""
     ax.grid(False)
@@ -37,7 +42,7 @@ def plot_shrinkage(z: np.ndarray, rules: Mapping[str, np.ndarray], *, figure: Fi
         ax.plot(z, z, ":", color=MUTED, linewidth=1.2, label=tr("no penalty"))
         jumps = np.flatnonzero(np.abs(np.diff(coefs)) > 2 * np.diff(z)) + 1
         broken = np.insert(np.column_stack([z, coefs]), jumps, np.nan, axis=0)
-        ax.plot(*broken.T, color=METHOD_COLOURS[method], linewidth=2.6)
+        ax.plot(*broken.T, color=method_colour(method), linewidth=2.6)
         ax.set(title=tr(method), xlabel=tr("least-squares coefficient $z$"), aspect="equal")
     axes[0].set_ylabel(tr("penalised coefficient $\\hat\\beta$"))
     axes[0].legend(loc="upper left")
@@ -50,7 +55,7 @@ def plot_contact(method: str, X: np.ndarray, trail: np.ndarray, *, ax: Axes | No
     """
     centre, coef = trail[0], trail[-1]
     ax = new_axes(ax)
-    colour, norm = METHOD_COLOURS[method], {"Lasso": 1, "Ridge": 2}[method]
+    colour, norm = method_colour(method), {"Lasso": 1, "Ridge": 2, tr("Ridge"): 2}[method]
     angles = np.linspace(0, 2 * np.pi, 121)  # includes the four corners
     circle = np.array([np.cos(angles), np.sin(angles)])
     ball = circle / np.linalg.norm(circle, norm, axis=0) * np.linalg.norm(coef, norm)
@@ -82,7 +87,7 @@ def plot_estimates(
     for ax, (method, coefs) in zip(axes, estimates.items(), strict=True):
         draw_zero_lines(ax)
         has_zero = (coefs == 0).any(axis=1)
-        ax.scatter(*coefs[~has_zero].T, s=9, color=METHOD_COLOURS[method], alpha=0.45, linewidths=0)
+        ax.scatter(*coefs[~has_zero].T, s=9, color=method_colour(method), alpha=0.45, linewidths=0)
         ax.scatter(*coefs[has_zero].T, s=9, color=TRUTH, linewidths=0, label=tr("an exact zero"))
         ax.plot(*truth, "*", color="white", markeredgecolor=TRUTH, markersize=13, label=tr("truth"))
         ax.set(title=tr(method), xlabel=r"$\hat\beta_1$", aspect="equal")

@@ -5,8 +5,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from helpers.language import later, tr
-from helpers.plots.penalties import METHOD_COLOURS
+from helpers.language import as_written, later, tr
+from helpers.plots.penalties import METHOD_COLOURS, method_colour
 from helpers.plots.style import MODEL, MUTED, OTHERS, TRUTH, TWO_PANELS, new_axes
 
 BEST = METHOD_COLOURS["best subset"]
@@ -71,10 +71,10 @@ def plot_search_cost(nodes: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
 def plot_contest(errors: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Draw each method's mean error by the index level `noise`, with two standard errors."""
     ax = new_axes(ax)
-    by_noise = errors.groupby("noise")
+    by_noise = errors.groupby(as_written("noise", errors.index.names))
     means, margins = by_noise.mean(), 2 * by_noise.sem()
     for method in errors:
-        mean, margin, colour = means[method], margins[method], METHOD_COLOURS[method]
+        mean, margin, colour = means[method], margins[method], method_colour(method)
         ax.plot(mean, "o-", color=colour, label=tr(method))
         ax.fill_between(mean.index, mean - margin, mean + margin, color=colour, alpha=0.15, lw=0)
     ax.set_xscale("log")

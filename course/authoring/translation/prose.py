@@ -14,6 +14,14 @@ FORMULA_WORDS = re.compile(r"(?<![_^])\\text\{[^{}]*\}")
 TAG = re.compile(r"<!--.*?-->|</?[a-z][^<>\n]*>", re.DOTALL)
 _FENCE = re.compile(r"^( *)```(\S*)\n(.*?)\n *```$", re.DOTALL | re.MULTILINE)
 _SHELL_COMMENT = re.compile(r"(?<!\S)# (.+)")
+#: The commands that give English unless they are told a language.
+TAKE_LANG = ("start", "quiz", "slides")
+_COMMAND = re.compile(
+    rf"(?:`|^ *|uv run [^`\n]*?)(course (?:{'|'.join(TAKE_LANG)}))\b"
+    r"(?![^`\n]*--lang|.*\n.*\1 --lang)"  # unless it, or its twin on the next line, names one
+    r"[^`\n]*?(?=`| +#|$)",
+    re.MULTILINE,
+)
 
 
 def translate_notebook(notebook: Any, translate: Translate, language: str) -> Any:
@@ -26,8 +34,13 @@ def translate_notebook(notebook: Any, translate: Translate, language: str) -> An
             cell.update(source=opening + translate_code(source, translate), outputs=[])
             opening = ""
         else:
-            cell["source"] = translate_markdown(source, translate)
+            cell["source"] = translate_page(source, translate, language)
     return notebook
+
+
+def translate_page(source: str, translate: Translate, language: str) -> str:
+    """Return translated Markdown, whose commands ask for `language`."""
+    return _COMMAND.sub(rf"\g<0> --lang {language}", translate_markdown(source, translate))
 
 
 def translate_markdown(source: str, translate: Translate) -> str:

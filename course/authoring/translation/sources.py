@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from course.authoring.translation.code import Translate, translate_code
-from course.authoring.translation.prose import translate_markdown, translate_notebook
+from course.authoring.translation.prose import translate_notebook, translate_page
 from course.errors import CourseError
 from course.pages import texts_to_translate
 from course.teaching.slides.deck import course_decks, read_deck
@@ -20,8 +20,8 @@ from helpers.paths import HOME
 from helpers.quiz.bank import question_files
 
 NOTEBOOKS = HOME / "notebooks"
-#: The pages that a student is sent to.
-PAGES = ["README.md"]
+#: The pages that a student is sent to, and the instructor's first.
+PAGES = ["README.md", "docs/instructors.md"]
 PAGES += [f"docs/{name}.md" for name in ("install", "homework", "glossary", "tables", "mail")]
 #: The text of the project's notebook.
 OUTLINE = "notebooks/project/outline.md"
@@ -124,7 +124,7 @@ def page_source(page: str, language: str) -> Source:
     return Source(
         f"pages/{Path(page).stem}",
         language,
-        lambda translate: translate_markdown((HOME / page).read_text("utf-8"), translate),
+        lambda translate: translate_page((HOME / page).read_text("utf-8"), translate, language),
     )
 
 
