@@ -287,7 +287,7 @@ def how_the_rare_class_was_split(rng: Generator) -> Draw:
             for place, (text, why) in enumerate(methods.items())
         ],
         worked=f"测试集占全部样本的五分之一，按比例应有 {share} 名患病者。{seen}{list(methods)[case]}",
-        section="稀有类别：分层抽样",
+        section="少数类与分层抽样",
     )
 
 

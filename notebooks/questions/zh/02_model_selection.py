@@ -132,7 +132,7 @@ def what_is_sure_before_fitting(rng: Generator) -> Draw:
         reason = "对于没有参与拟合的样本，最小二乘法不作任何保证。"
     elif is_nested:
         reason = (
-            f"模型 {larger} 包含模型 {smaller} 的所有列。把其余系数设为零，它就能得到同一条曲线，所以它的最优拟合不会更差。"
+            f"模型 {larger} 包含模型 {smaller} 的所有列。把其余系数设为零，它就能得到同一条曲线，所以它的最小训练误差不会更高。"
         )
     else:
         reason = (

@@ -270,7 +270,7 @@ def crossing_curves(rng: Generator) -> Draw:
         ],
         keep_order=True,
         worked=f"诊所允许的假正例率为 {limit:g}，所以应选该处最高的曲线。AUC 把诊所用不到的假正例率也平均了进去。{finds[best]}",
-        section="瞄准一个目标",
+        section="按目标选择阈值",
     )
 
 
@@ -314,7 +314,7 @@ def operating_point(rng: Generator) -> Draw:
         ],
         keep_order=True,
         worked=f"{rule}即 t = {thresholds[best]}，其精确率为 {precision[best]:.2f}，召回率为 {recall[best]:.2f}。",
-        section="瞄准一个目标",
+        section="按目标选择阈值",
     )
 
 
@@ -420,13 +420,13 @@ def does_the_promise_stand(rng: Generator) -> Draw:
         "阈值在一家分行选出，却用于另一家。留多少余量都无法防范这一点。",
     ][flaw]
     return Draw(
-        story="某银行有 `city` 和 `coast` 两家分行，客户群和欺诈比例都不同。运行这段代码后，银行承诺：“我们有 95% 的把握：长期来看，这些警报中至少有 80% 确为欺诈。”",
+        story="某银行有 `city` 和 `coast` 两家分行，客户群和欺诈比例都不同。运行这段代码后，银行声称：“我们有 95% 的把握：长期来看，这些警报中至少有 80% 确为欺诈。”",
         code=f"train, held_out = random_split({source}.past_rows)\n"
         "model.fit(train)\n"
         f"t = threshold_for(model, {tune_on},\n"
         f"                  precision=0.8, confidence={confidence})\n"
         f"alarms = model.score({site}.new_rows) >= t",
-        ask="两家分行的情况都不随时间变化。这个承诺有没有问题？",
+        ask="两家分行的情况都不随时间变化。这个说法有没有问题？",
         answer=[
             Choice("没有：所需的条件都已满足。", flaw == 0, reason),
             Choice(
@@ -445,7 +445,7 @@ def does_the_promise_stand(rng: Generator) -> Draw:
                 "过去的样本和新样本来自同一家分行。",
             ),
         ],
-        worked=f"要作出承诺，必须留出余量，而且验证样本不能用于拟合，还要与将来的样本来自同一总体。{reason}",
+        worked=f"要这样说，必须留出余量，而且验证样本不能用于拟合，还要与将来的样本来自同一总体。{reason}",
         section="精确率目标",
     )
 
