@@ -1,11 +1,16 @@
-"""Turn LaTeX into MathML, which a browser shows with no script and no font to load."""
+"""Turn LaTeX, alone or in Markdown, into MathML, which a browser shows with nothing to load."""
 
 import html
 import re
+from collections.abc import Callable
 from itertools import pairwise
 from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+from mdit_py_plugins.amsmath import amsmath_plugin
+from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 LONGEST_FORMULA = 2_000
 _MACRO = ("\\def", "command", "environment")  # expanding these can take any amount of time
@@ -25,6 +30,7 @@ _ATTRIBUTES = {
     "rspace",
 }
 _BEFORE_A_SIGN = set("=≠≈<>≤≥←→,([")
+_PRICE = re.compile(r"\$\d[^\\$]*(\s\$|\$\d)")  # up to the next dollar sign, as in "$5 or $10"
 
 
 def mathml(latex: str, is_inline: bool = True) -> str:
@@ -38,6 +44,27 @@ def mathml(latex: str, is_inline: bool = True) -> str:
         except Exception:  # the converter has no common class for its errors
             pass
     return f"<code>{html.escape(latex)}</code>"
+
+
+def markdown(formula: Callable[[str, bool], str] = mathml) -> MarkdownIt:
+    """Return a converter that finds formulas as JupyterLab does, and passes on no raw HTML."""
+    converter = MarkdownIt("js-default").use(amsmath_plugin)
+    converter.use(dollarmath_plugin, allow_labels=False, double_inline=True)
+    converter.inline.ruler.before("math_inline", "price", _pass_over_price)
+    for kind in ("math_inline", "math_inline_double", "math_block", "amsmath"):
+        converter.add_render_rule(
+            kind, lambda _, tokens, at, *__: formula(tokens[at].content, tokens[at].markup == "$")
+        )
+    return converter
+
+
+def _pass_over_price(state: StateInline, is_silent: bool) -> bool:
+    """Keep a price's dollar sign as text. A formula would drop its spaces, and all after a %."""
+    if not _PRICE.match(state.src, state.pos):
+        return False
+    state.pending += "" if is_silent else "$"
+    state.pos += 1
+    return True
 
 
 def _space_as_tex_does(formula: Element) -> None:

@@ -8,9 +8,9 @@ import nbformat
 import pytest
 
 from course.cli import main
+from course.colab import set_up_code, with_set_up
 from course.notebooks import DELIMITER
 from course.studying import start
-from course.studying.colab import set_up_code, with_set_up
 from course.studying.copies import HANDED_OUT, update_copies
 from support.notebooks import HOMEWORK, LESSONS, NOTEBOOKS, ROOT
 

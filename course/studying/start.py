@@ -10,10 +10,10 @@ import tempfile
 from pathlib import Path
 from urllib.parse import quote
 
+from course.colab import set_up_code, with_set_up
 from course.errors import CourseError
 from course.files import write_whole
 from course.studying import progress
-from course.studying.colab import set_up_code, with_set_up
 from course.studying.copies import update_copies
 from course.studying.folder import (
     FOLDERS,

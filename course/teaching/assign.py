@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
+from course.colab import set_up_code, with_set_up
 from course.errors import CourseError
 from course.files import is_in_use, write_whole
-from course.studying.colab import set_up_code, with_set_up
 from helpers.language import speaking, tr
 
 

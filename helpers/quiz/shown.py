@@ -13,10 +13,9 @@ import numpy as np
 from markdown_it import MarkdownIt
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 from PIL import Image
 
-from helpers.formulas import mathml
+from helpers.formulas import markdown, mathml
 from helpers.language import tr
 from helpers.quiz.bank import Question
 from helpers.quiz.draws import Draw, Number, is_near
@@ -84,7 +83,7 @@ class Shown:
         return self.story + picture + self.exhibit + self.ask
 
 
-def show(question: Question, draw: Draw, formula: Callable[[str], str] = mathml) -> Shown:
+def show(question: Question, draw: Draw, formula: Callable[[str, bool], str] = mathml) -> Shown:
     """Return one of a question's draws as HTML. `formula` turns LaTeX into HTML."""
 
     def block(text: str) -> str:
@@ -162,12 +161,5 @@ def _written(value: float, number: Number) -> str:
 
 
 @cache
-def _markdown(formula: Callable[[str], str]) -> MarkdownIt:
-    # An indented string is no code, and "$5-$10" is no formula.
-    markdown = MarkdownIt("js-default").disable(["image", "code"])
-    dollarmath_plugin(
-        markdown, allow_space=False, allow_digits=False, allow_labels=False, double_inline=True
-    )
-    for kind in ("math_inline", "math_inline_double", "math_block"):
-        markdown.add_render_rule(kind, lambda _, tokens, index, *__: formula(tokens[index].content))
-    return markdown
+def _markdown(formula: Callable[[str, bool], str]) -> MarkdownIt:
+    return markdown(formula).disable(["image", "code"])  # an indented string is no code

@@ -64,6 +64,7 @@ def test_a_digit_may_touch_a_formula():
 def test_prices_are_no_formula(text):
     assert render(Answer(text)) == f"<p>{text}</p>\n"
     assert render(Answer("$2x$ and $5 \\times $3")).count("<math") == 2
+    assert render(Answer(r"$5 for $\beta$")).startswith("<p>$5 for <math")
 
 
 HOSTILE = [

@@ -13,8 +13,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 from course.authoring import project as generator
 from course.authoring.prose_numbers import stale_numbers
 from course.cli import main
+from course.colab import set_up_code, with_set_up
 from course.markers import STEP
-from course.studying.colab import set_up_code, with_set_up
 from course.teaching.results.record import read_record
 from course.teaching.results.rubric import rubric_of
 from helpers.language import LANGUAGES, edition_folder

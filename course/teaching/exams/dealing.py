@@ -137,7 +137,7 @@ def _key(draw: Draw) -> object:
     return [bool(choice.is_right) for choice in draw.choices]
 
 
-def _as_latex(formula: str) -> str:
+def _as_latex(formula: str, _is_inline: bool) -> str:
     return rf"\({html.escape(formula)}\)"
 
 

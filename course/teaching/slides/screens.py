@@ -5,9 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from string import ascii_uppercase
 
-from markdown_it import MarkdownIt
 from markupsafe import Markup
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from course.errors import CourseError
 from course.teaching.slides.deck import Exhibit, Slide
@@ -15,7 +13,7 @@ from course.teaching.slides.lesson import Lesson
 from course.teaching.slides.outputs import output_html
 from course.teaching.slides.pictures import Picture, Size, figure_picture, picture_of
 from course.teaching.slides.sliders import Slider, slider_of
-from helpers.formulas import mathml
+from helpers.formulas import markdown, mathml
 from helpers.language import tr
 from helpers.plots.style import use_course_style
 from helpers.quiz.bank import Question, lesson_questions
@@ -162,8 +160,8 @@ def _line(text: str) -> Markup:
     return Markup(_MARKDOWN.renderInline(text))
 
 
-_MARKDOWN = MarkdownIt("js-default").disable("image").use(dollarmath_plugin, allow_space=False)
-_MARKDOWN.add_render_rule("math_inline", lambda _, tokens, at, *__: mathml(tokens[at].content))
-_MARKDOWN.add_render_rule(
-    "math_block", lambda _, tokens, at, *__: f"<div>{mathml(tokens[at].content, False)}</div>"
-)
+def _formula(latex: str, is_inline: bool) -> str:
+    return mathml(latex) if is_inline else f"<div>{mathml(latex, False)}</div>"
+
+
+_MARKDOWN = markdown(_formula).disable("image")
