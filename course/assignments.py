@@ -1,62 +1,56 @@
 """An assignment is a master notebook and a file of exercises. Find the two, and join them."""
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from course.errors import CourseError
-from course.markers import ANSWER_LABEL, LESSON_TITLE, POINTS, QUESTION
-from course.notebooks import FORMAT_VERSION, Cell, NeedsReview, Notebook, read_notebook
+from course.markers import ANSWER_LABEL, LESSON_TITLE, POINTS, question_in
+from course.notebooks import FORMAT_VERSION, NeedsReview, Notebook, read_notebook
 from helpers.homework.model import Exercise, read_exercises
-from helpers.language import LANGUAGES, TRANSLATIONS, edition_folder, later
+from helpers.language import TRANSLATIONS, later
 from helpers.paths import course_folder
 
 #: The project's notebook is its own master. It is made from this lesson, and lies beside it.
 PROJECT, PROJECT_LESSON = "project", "14_your_own_data.ipynb"
-
-
-@dataclass(frozen=True)
-class Question:
-    """A written question, which a person marks. Its `id` reads like ``"1.2"``."""
-
-    id: str
-    points: int
-
-    def is_asked_by(self, text: str) -> bool:
-        """Tell whether `text` begins with this question's heading, in any language."""
-        return bool((found := QUESTION.match(text)) and found["id"] == self.id)
-
-    def after_label(self, text: str) -> str | None:
-        """Return what follows this answer's label, or None if `text` does not begin with it."""
-        found = ANSWER_LABEL.match(text)
-        return text[found.end() :] if found and found["id"] == self.id else None
+_NOTEBOOKS = course_folder("notebooks")
 
 
 @dataclass(frozen=True)
 class Assignment:
-    """A master's exercises and questions. `notebook` is its stem, such as ``"hw3_spam"``."""
+    """A master with its exercises, and the points of each written question by its id."""
 
-    notebook: str
+    path: Path
+    master: Notebook
     exercises: tuple[Exercise, ...]
-    questions: tuple[Question, ...]
+    questions: dict[str, int]
     is_project: bool = False  # then it has no exercises, and nothing is run
 
     @property
     def name(self) -> str:
         """The short name, such as ``"hw3"``."""
-        return self.notebook.partition("_")[0]
+        return short_name(self.path)
+
+    @cached_property
+    def editions(self) -> list[Notebook]:
+        """The master in each language that has it. For a copy, those of the course's own."""
+        folder, name = self.path.resolve().parent.name, self.path.name
+        if len(beside := read_editions(f"{folder}/{name}", _notebooks_around(self.path))) > 1:
+            return beside
+        own = course_masters().get(self.name)
+        return read_editions(f"{own.parent.name}/{name}" if own else name)
 
     def with_exercises_from(self, path: Path) -> "Assignment":
         """Return a copy that also has the ``EXERCISES`` of an instructor's own Python file."""
         if self.is_project:
-            raise ValueError("a project is never run, so it can have no exercises.")
-        added = read_exercises(path)
-        for exercise in added:
-            if exercise.name in (each.name for each in self.exercises):
-                raise ValueError(f"{self.name} would have two exercises called {exercise.name}.")
+            raise CourseError("--exercises: a project is never run, so it can have none.")
+        added = _exercises_in(path)
+        for name, exercise in added.items():
+            if name in (each.name for each in self.exercises):
+                raise CourseError(f"{path}: {self.name} would have two exercises called {name}.")
             if exercise.points is None:
-                raise ValueError(f"{exercise.name} is in no master, so it needs `points`.")
-        return replace(self, exercises=(*self.exercises, *added))
+                raise CourseError(f"{path}: {name} is in no master, so it needs `points`.")
+        return replace(self, exercises=(*self.exercises, *added.values()))
 
 
 def course_masters() -> dict[str, Path]:
@@ -64,9 +58,8 @@ def course_masters() -> dict[str, Path]:
 
     A wheel has none. There the templates serve, which have the same exercises and points.
     """
-    notebooks = course_folder("notebooks")
     folders = ("labs", "homework", "solutions")
-    paths = [path for name in folders for path in sorted((notebooks / name).glob("*.ipynb"))]
+    paths = [path for name in folders for path in sorted((_NOTEBOOKS / name).glob("*.ipynb"))]
     return {short_name(path): path for path in paths}
 
 
@@ -81,16 +74,9 @@ def template_of(master: Path) -> Path:
     return master.parent.parent / folder / master.name
 
 
-def in_every_language(assignment: Assignment) -> list[Cell]:
-    """Return the cells of each edition's template, if the assignment is the course's own."""
-    name = f"solutions/{assignment.notebook}.ipynb"
-    templates = (template_of(edition_folder("notebooks", each) / name) for each in LANGUAGES)
-    return [cell for path in templates if path.is_file() for cell in read_master(path).cells]
-
-
 def find_master(name: str) -> Path:
     """Return the master for a short name, such as ``"hw3"``, or for a path."""
-    masters = course_masters() | {PROJECT: course_folder("notebooks") / f"{PROJECT}.ipynb"}
+    masters = course_masters() | {PROJECT: _NOTEBOOKS / f"{PROJECT}.ipynb"}
     if name in masters:
         return masters[name]
     if name.endswith(".ipynb"):
@@ -99,7 +85,6 @@ def find_master(name: str) -> Path:
 
 
 def read_master(path: Path) -> Notebook:
-    """Read a master, or say why that cannot be done."""
     try:
         master = read_notebook(path, path.name)
         master.for_students()
@@ -120,16 +105,10 @@ def exercise_file(master: Path) -> Path:
     raise CourseError(f"{master} has no file of exercises. Expected {beside} or {apart}.")
 
 
-def editions_of(master: Path) -> list[Notebook]:
-    """Return a master in each language that has it. For a copy, those of the course's own."""
-    for notebooks, folder in (
-        (_notebooks_around(master), master.resolve().parent.name),
-        (course_folder("notebooks"), "" if master.stem == PROJECT else "solutions"),
-    ):
-        paths = [notebooks / code / folder / master.name for code in ("", *TRANSLATIONS)]
-        if len(found := list(filter(Path.is_file, paths))) > 1:
-            return list(map(read_master, found))
-    return []
+def read_editions(name: str, notebooks: Path = _NOTEBOOKS) -> list[Notebook]:
+    """Return each language's version of a notebook: the course's, or one in `notebooks`."""
+    paths = (notebooks / code / name for code in ("", *TRANSLATIONS))
+    return [read_master(path) for path in paths if path.is_file()]
 
 
 def _notebooks_around(master: Path) -> Path:
@@ -137,25 +116,28 @@ def _notebooks_around(master: Path) -> Path:
     return edition.parent if edition.name in TRANSLATIONS else edition
 
 
-def load_assignment(master: Path) -> Assignment:
-    """Return what the master asks and what it is worth, or name where the two files disagree."""
-    points, questions = _tasks(master)
-    if not points and read_master(master).assignment == PROJECT:
-        return Assignment(master.stem, (), tuple(questions), is_project=True)
-    file = exercise_file(master)
-    try:
-        defined = {exercise.name: exercise for exercise in read_exercises(file)}
-    except Exception as error:
-        raise CourseError(f"{file}: {type(error).__name__}: {error}") from error
+def load_assignment(path: Path) -> Assignment:
+    """Return what a master asks and what it is worth, or name where its two files disagree."""
+    master = read_master(path)
+    points, questions = _tasks(master, path)
+    if not points and master.assignment == PROJECT:
+        return Assignment(path, master, (), questions, is_project=True)
+    defined = _exercises_in(file := exercise_file(path))
     if missing := [name for name in points if name not in defined]:
-        raise CourseError(f"{master} grades {', '.join(missing)}, which {file} does not define.")
-    if spare := [name for name in defined if name not in points]:
-        raise CourseError(
-            f"{file} defines {', '.join(spare)}, which {master} does not grade. "
-            "Take it out of EXERCISES, or give it its cells in the master."
-        )
-    exercises = tuple(_worth(defined[name], worth, file) for name, worth in points.items())
-    return Assignment(master.stem, exercises, tuple(questions))
+        raise CourseError(f"{path} grades {', '.join(missing)}, which {file} does not define.")
+    for name, exercise in defined.items():
+        if name not in points:
+            raise CourseError(
+                f"{file} defines {name}, which {path} does not grade. "
+                "Take it out of EXERCISES, or give it its cells in the master."
+            )
+        if exercise.points not in (None, points[name]):
+            raise CourseError(
+                f"{file} gives {name} {exercise.points} points, and its master {points[name]}. "
+                "Only the master needs to say."
+            )
+    exercises = tuple(replace(defined[name], points=worth) for name, worth in points.items())
+    return Assignment(path, master, exercises, questions)
 
 
 def confirm_assignment(notebook: Notebook, assignment: Assignment) -> None:
@@ -180,31 +162,27 @@ def _course_functions() -> dict[str, set[str]]:
     return {name: set(read_master(path).checks()) for name, path in course_masters().items()}
 
 
-def _worth(exercise: Exercise, points: int, file: Path) -> Exercise:
-    if exercise.points not in (None, points):
-        raise CourseError(
-            f"{file} gives {exercise.name} {exercise.points} points, and its master {points}. "
-            "Only the master needs to say."
-        )
-    return replace(exercise, points=points)
+def _exercises_in(file: Path) -> dict[str, Exercise]:
+    try:
+        return {exercise.name: exercise for exercise in read_exercises(file)}
+    except Exception as error:
+        raise CourseError(f"{file}: {type(error).__name__}: {error}") from error
 
 
-def _tasks(master: Path) -> tuple[dict[str, int], list[Question]]:
-    """Return each exercise's points, and the questions.
+def _tasks(master: Notebook, path: Path) -> tuple[dict[str, int], dict[str, int]]:
+    """Return the points of each exercise, and of each question.
 
     A task is a `check` or an answer's label, and is worth what the heading above it says.
     nbgrader goes by the cell's metadata, so that must agree if it is there.
     """
-    questions: list[Question] = []
+    questions: dict[str, int] = {}
     exercises, stated, asked = {}, None, ""
-    for number, cell in enumerate(read_master(master).cells, start=1):
-        where, text = f"Cell {number} of {master}", cell.source if cell.kind == "markdown" else ""
+    for number, cell in enumerate(master.cells, start=1):
+        where, text = f"Cell {number} of {path}", cell.source if cell.kind == "markdown" else ""
         names, label = Notebook([cell]).checks(), ANSWER_LABEL.match(text)
-        if asked and (POINTS.search(text) or QUESTION.match(text)):
+        if asked and (POINTS.search(text) or question_in(text)):
             break
-        if heading := QUESTION.match(text):
-            asked = heading["id"]
-        stated = POINTS.search(text) or stated
+        asked, stated = question_in(text) or asked, POINTS.search(text) or stated
         if not names and not label:
             if cell.points:
                 raise CourseError(
@@ -220,21 +198,20 @@ def _tasks(master: Path) -> tuple[dict[str, int], list[Question]]:
                 "`points` in its nbgrader metadata. Make the two agree: JupyterLab edits a cell's "
                 "metadata under Property Inspector > Advanced Tools."
             )
-        if label:
-            question = Question(label["id"], points)
-            if not question.is_asked_by(stated.string) or question.id in (q.id for q in questions):
-                raise CourseError(
-                    f"{where} must follow the one cell that begins '### Question {question.id}'."
-                )
-            questions.append(question)
-        else:
+        if not label:
             exercises[names[0]] = points
+        elif question_in(stated.string) == label["id"] and label["id"] not in questions:
+            questions[label["id"]] = points
+        else:
+            raise CourseError(
+                f"{where} must follow the one cell that begins '### Question {label['id']}'."
+            )
         stated, asked = None, ""
     if asked:
         raise CourseError(
-            f"Question {asked} of {master} has no answer. Follow it with a cell that begins "
+            f"Question {asked} of {path} has no answer. Follow it with a cell that begins "
             f"exactly **Answer {asked}**"
         )
     if not exercises and not questions:
-        raise CourseError(f"{master} has no `check` and no question, so it is not a master.")
+        raise CourseError(f"{path} has no `check` and no question, so it is not a master.")
     return exercises, questions

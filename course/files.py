@@ -2,8 +2,11 @@
 
 import contextlib
 import hashlib
+import io
 import itertools
 import os
+import zipfile
+from collections.abc import Collection
 from pathlib import Path
 
 from course.errors import CourseError
@@ -42,6 +45,18 @@ def place_aside(folder: Path, name: str) -> Path:
 def on_disk(folder: Path, name: str) -> Path:
     """Spell a path in UTF-8, since the locale's encoding may lack the letters of a name."""
     return folder / os.fsdecode(name.encode("utf-8"))
+
+
+def zip_bytes(files: dict[str, bytes], executable: Collection[str] = ()) -> bytes:
+    """Return a zip whose members have no date."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in files.items():
+            member = zipfile.ZipInfo(name)
+            if name in executable:
+                member.create_system, member.external_attr = 3, 0o100755 << 16  # Unix's mode
+            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
 
 
 def fingerprint(content: bytes) -> str:

@@ -6,8 +6,8 @@ from urllib.parse import unquote
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
-from course.markers import ANSWER_LABEL, SET_LANGUAGE
-from course.notebooks import ANSWER_STUB, CHECK, FORMAT_VERSION, METADATA_KEY, student_source
+from course.markers import SET_LANGUAGE
+from course.notebooks import ANSWER_STUB, FORMAT_VERSION, METADATA_KEY, student_source
 from helpers.language import ORIGINAL, current_language, tr
 
 
@@ -20,14 +20,13 @@ def make_template(master: NotebookNode, name: str) -> NotebookNode:
         If the regions to remove are not marked rightly. Guessing could hand out a solution.
     """
     template = copy.deepcopy(master)
-    exercises = CHECK.findall("\n".join(cell.source for cell in master.cells))
     for number, cell in enumerate(template.cells, start=1):
         try:
-            cell.source = cell.source.replace(ANSWER_STUB, tr(ANSWER_STUB))
             source = student_source(cell.source, cell.cell_type)
-            if _holds_an_answer(cell, exercises) and "BEGIN SOLUTION" not in cell.source:
+            is_solution = cell.metadata.get("nbgrader", {}).get("solution")
+            if is_solution and "BEGIN SOLUTION" not in cell.source:
                 raise ValueError("is a solution cell with no BEGIN SOLUTION")
-            cell.source = source
+            cell.source = source.replace(ANSWER_STUB, tr(ANSWER_STUB))
         except ValueError as fault:
             raise ValueError(f"Cell {number} of the master {fault}.") from None
         for picture in list(cell.get("attachments", {})):
@@ -48,11 +47,3 @@ def _set_language(template: NotebookNode) -> None:
     if code and not is_set and current_language() != ORIGINAL:
         cell = new_code_cell(SET_LANGUAGE.format(current_language()).strip(), id="language")
         template.cells.insert(0, cell)
-
-
-def _holds_an_answer(cell: NotebookNode, exercises: list[str]) -> bool:
-    if cell.metadata.get("nbgrader", {}).get("solution"):
-        return True
-    if cell.cell_type == "code":
-        return any(f"\ndef {name}(" in f"\n{cell.source}" for name in exercises)
-    return bool(ANSWER_LABEL.match(cell.source)) and tr(ANSWER_STUB) not in cell.source

@@ -23,6 +23,11 @@ LESSON_TITLE = re.compile(r"# \d\d · ")
 SET_LANGUAGE = 'from helpers.language import use_language\n\nuse_language("{}")\n\n'
 
 
+def question_in(text: str) -> str:
+    """Return the id of the question, such as ``"1.2"``, whose heading begins `text`, if any."""
+    return found["id"] if (found := QUESTION.match(text)) else ""
+
+
 def language_of(text: str) -> str:
     """Return the language of a notebook's text. Its metadata cannot tell, being often lost."""
     for code, language in LANGUAGES.items():

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 from course.files import fingerprint
-from course.markers import language_of
+from course.markers import language_of, question_in
 from helpers.language import later, tr
 
 #: The layout of a template. Raise it when a notebook handed out earlier could be graded wrongly.
@@ -72,8 +72,13 @@ class Notebook:
 
     @property
     def code(self) -> list[str]:
-        """The text of each code cell."""
         return [cell.source for cell in self.cells if cell.kind == "code"]
+
+    @property
+    def lines(self) -> list[str]:
+        """Each line of the other cells."""
+        prose = (cell.source for cell in self.cells if cell.kind != "code")
+        return [line for source in prose for line in source.splitlines()]
 
     @property
     def language(self) -> str:
@@ -90,6 +95,10 @@ class Notebook:
             replace(cell, source=student_source(cell.source, cell.kind)) for cell in self.cells
         ]
         return replace(self, cells=cells)
+
+    def questions(self) -> dict[str, Cell]:
+        """Return the cell that asks each written question, by its id."""
+        return {id: cell for cell in self.cells if (id := question_in(cell.source))}
 
     def checks(self) -> list[str]:
         """Return the names of the functions that it passes to `check`."""

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
 
-from course.assignments import Question
-from course.markers import QUESTION
 from course.notebooks import Cell, Notebook
 from course.studying.folder import read_original
 from course.teaching.grading.written import written_answers
@@ -48,9 +46,7 @@ class Work:
 def read_work(name: str, original: Notebook, copies: list[Notebook]) -> Work:
     """Join the copies of one notebook, given oldest first. A later attempt replaces an earlier."""
     exercises = dict.fromkeys(original.checks(), State.UNCHECKED)
-    headings = (QUESTION.match(cell.source) for cell in original.cells)
-    questions = [Question(found["id"], points=0) for found in headings if found]
-    written = {question.id: False for question in questions}
+    written = dict.fromkeys(original.questions(), False)
     score = None
     for copy in copies:
         # A cell's count says when it was run, which need not be from the top down.
@@ -59,7 +55,7 @@ def read_work(name: str, original: Notebook, copies: list[Notebook]) -> Work:
             exercises |= {key: state for key, state in _verdicts(cell, copy) if key in exercises}
             score = _score(cell) or score
         # Against another language's original, the questions themselves would pass for answers.
-        answers = written_answers(copy, questions, read_original(name, copy.language))
+        answers = written_answers(copy, list(written), read_original(name, copy.language))
         written |= {key: True for key, answer in answers.items() if answer.text}
     has_quiz = any(QUIZ.search(source) for copy in copies for source in copy.code)
     return Work(exercises, written, has_quiz, score)

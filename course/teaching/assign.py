@@ -10,16 +10,9 @@ from helpers.language import speaking, tr
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """Declare the options of `course assign`."""
     add = parser.add_argument
     add("master", metavar="MASTER", type=Path, help="a notebook with its .py file beside it")
-    add(
-        "--out",
-        metavar="DIR",
-        type=Path,
-        required=True,
-        help="a new folder for the students' files",
-    )
+    add("--out", metavar="DIR", type=Path, required=True, help="a new folder for the handout")
     summary = "add a first cell that installs the course from SOURCE: a git URL or a wheel"
     add("--colab", metavar="SOURCE", help=summary)
 
@@ -29,7 +22,7 @@ def run(arguments: argparse.Namespace) -> int:
     # Imported here so that the other commands, and `--help`, start at once.
     import nbformat
 
-    from course.assignments import load_assignment, read_master
+    from course.assignments import load_assignment
     from course.handouts import make_template
     from course.teaching.checks_file import record
     from course.teaching.grading.command import FIRST_UNUSED_SEED
@@ -38,7 +31,7 @@ def run(arguments: argparse.Namespace) -> int:
     from helpers.homework.catalogue import RECORDING_SUFFIX
 
     master, out = arguments.master, arguments.out
-    assignment, language = load_assignment(master), read_master(master).language
+    assignment = load_assignment(master)
     if assignment.is_project:
         raise CourseError(f"{master} is a project, which hides nothing. Hand it out as it is.")
     if is_in_use(out):
@@ -46,7 +39,7 @@ def run(arguments: argparse.Namespace) -> int:
     for exercise in assignment.exercises:
         Keys(exercise, FIRST_UNUSED_SEED)  # stops at one that could not be graded
     recording, checks_file = record(assignment.exercises), master.stem + RECORDING_SUFFIX
-    with speaking(language):
+    with speaking(assignment.master.language):
         set_up = "" if arguments.colab is None else set_up_code(arguments.colab)
         if set_up and recording:
             note = tr("Each time, also upload {file} under Files.", file=checks_file)
@@ -55,7 +48,7 @@ def run(arguments: argparse.Namespace) -> int:
             notebook = nbformat.reads(master.read_text(encoding="utf-8-sig"), as_version=4)
             notebook = nbformat.v4.upgrade(notebook)  # the cells that are added have ids
             handout = make_template(notebook, assignment.name)
-            confirm_handout(notebook, handout, assignment, master.resolve().parent)
+            confirm_handout(notebook, handout, assignment)
         except (CourseError, ValueError, nbformat.ValidationError) as error:
             raise CourseError(f"{master}: {error}") from error
     content = f"{nbformat.writes(handout)}\n".encode()
@@ -65,6 +58,6 @@ def run(arguments: argparse.Namespace) -> int:
     for name, content in files.items():
         write_whole(out / name, content)
     points = sum(each.points or 0 for each in assignment.exercises)
-    points += sum(each.points for each in assignment.questions)
+    points += sum(assignment.questions.values())
     print(f"Give students what is in {out}: {' and '.join(files)}. It is worth {points} points.")
     return 0

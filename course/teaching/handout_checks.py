@@ -26,10 +26,9 @@ for _name in {names}:
         print(_name)"""
 
 
-def confirm_handout(
-    master: NotebookNode, handout: NotebookNode, assignment: Assignment, folder: Path
-) -> None:
-    """Raise `CourseError` unless just the master is solved. Both are run in its `folder`."""
+def confirm_handout(master: NotebookNode, handout: NotebookNode, assignment: Assignment) -> None:
+    """Raise `CourseError` unless just the master is solved. Both are run in its folder."""
+    folder = assignment.path.resolve().parent
     names = [exercise.name for exercise in assignment.exercises]
     blank = Notebook([Cell(cell.cell_type, cell.source) for cell in handout.cells])
     _confirm_blank_answers(blank, assignment)
@@ -66,23 +65,20 @@ def _confirm_blank_answers(handout: Notebook, assignment: Assignment) -> None:
 
 def _confirm_stubs(handout: Notebook, names: list[str]) -> None:
     """A solution that calls a blank function does not pass `check`, and still gives itself away."""
-    for code in handout.code:
-        if set(Notebook([Cell("code", code)]).functions()) & set(names):
-            try:
-                tree = ast.parse(TransformerManager().transform_cell(code))
-            except SyntaxError as error:
+    for cell in (cell for cell in handout.cells if set(Notebook([cell]).functions()) & set(names)):
+        try:
+            tree = ast.parse(TransformerManager().transform_cell(cell.source))
+        except SyntaxError as error:
+            raise CourseError(
+                f"Without its solution, the cell with {error.text!r} is not Python. "
+                "Indent BEGIN SOLUTION like the code below it."
+            ) from None
+        for node in (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)):
+            if node.name in names and STUBS["code"][-1] not in ast.unparse(node):
                 raise CourseError(
-                    f"Without its solution, the cell with {error.text!r} is not Python. "
-                    "Indent BEGIN SOLUTION like the code below it."
-                ) from None
-            for node in ast.walk(tree):
-                if not isinstance(node, ast.FunctionDef) or node.name not in names:
-                    continue
-                if STUBS["code"][-1] not in ast.unparse(node):
-                    raise CourseError(
-                        f"{node.name} would be handed out with its solution. "
-                        "Put its body between BEGIN SOLUTION and END SOLUTION."
-                    )
+                    f"{node.name} would be handed out with its solution. "
+                    "Put its body between BEGIN SOLUTION and END SOLUTION."
+                )
 
 
 def _run_with(notebook: NotebookNode, code: str, folder: Path, allow_errors: bool) -> list[str]:

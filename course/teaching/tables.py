@@ -14,6 +14,7 @@ from openpyxl.cell import MergedCell
 from openpyxl.writer.excel import ExcelWriter
 
 from course.errors import CourseError
+from course.files import zip_bytes
 
 #: What is read from a formula that no spreadsheet has computed since the file was last written.
 NO_RESULT = "a formula with no stored result"
@@ -96,12 +97,3 @@ def workbook_bytes(book: Workbook) -> bytes:
     ExcelWriter(book, zipfile.ZipFile(packed, "w")).save()
     with zipfile.ZipFile(packed) as archive:
         return zip_bytes({name: archive.read(name) for name in archive.namelist()})
-
-
-def zip_bytes(files: dict[str, bytes]) -> bytes:
-    """Return a zip whose members have no date."""
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in files.items():
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-    return packed.getvalue()

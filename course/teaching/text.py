@@ -1,4 +1,4 @@
-"""Keep what students wrote as text, in a file or a spreadsheet."""
+"""Keep what students wrote as text, in a terminal, a file or a spreadsheet."""
 
 import re
 
@@ -18,6 +18,11 @@ _SHORT_INTEGER = re.compile(r"[1-9]\d{0,10}")
 def printable(text: str) -> str:
     """Replace the characters that a terminal would obey or a file cannot hold."""
     return _UNPRINTABLE.sub("\ufffd", text)
+
+
+def tell(line: str) -> None:
+    """Print a line that may hold what students wrote."""
+    print(printable(line))
 
 
 def spreadsheet_text(text: str) -> str:

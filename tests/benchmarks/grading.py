@@ -47,7 +47,7 @@ def timed(folder: Path, *command: str) -> tuple[float, float]:
 
 def write_class(folder: Path, assignment: Assignment, size: int) -> None:
     """Write submissions in nbgrader's layout. About one function in ten is left blank."""
-    name = f"{assignment.notebook}.ipynb"
+    name = assignment.path.name
     master = nbformat.read(folder / "source" / assignment.name / name, as_version=4)
     released = nbformat.read(folder / "release" / assignment.name / name, as_version=4)
     rng = random.Random(0)

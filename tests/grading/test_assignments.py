@@ -21,7 +21,7 @@ def test_points_come_from_the_master(tmp_path):
         ("double", 5),
         ("add_up", 2),
     ]
-    assert [(each.id, each.points) for each in assignment.questions] == [("9.1", 3), ("9.2", 3)]
+    assert assignment.questions == {"9.1": 3, "9.2": 3}
 
 
 NBGRADER = '"check(double)", "metadata": {"nbgrader": {"grade": true, "points": 4}}'

@@ -91,7 +91,7 @@ def test_a_class_past_a_limit_is_refused_before_unpacking(tmp_path, find, monkey
     monkeypatch.setattr(submissions, limit, 1)
     with pytest.raises(CourseError, match="past the limit"):
         find(write_zip(tmp_path / "class.zip", {"a.ipynb": b"1", "b.ipynb": b"2"}))
-    assert not list((tmp_path / "scratch").iterdir())
+    assert not list(tmp_path.glob("scratch/*/*"))
 
 
 def test_each_bad_file_is_flagged_with_its_cause(tmp_path, find, monkeypatch):

@@ -53,7 +53,7 @@ def test_a_master_earns_everything_and_a_template_nothing(tmp_path, assignment):
     assert master.status == "graded, but it still has the master's solution markers"
     assert (template.total, template.status) == (0, "graded, but no function was attempted")
     assert {"Rubric" in answer.text for answer in master.answers.values()} == {True}
-    assert template.unanswered == [question.id for question in assignment.questions]
+    assert template.unanswered == list(assignment.questions)
 
 
 def test_a_canvas_zip_with_a_private_exercise(tmp_path, capsys):
@@ -98,7 +98,7 @@ def test_without_isolation_only_trust_grades(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
-        ("1 / 0", "--exercises.*ZeroDivisionError"),
+        ("1 / 0", "private.py: ZeroDivisionError"),
         (PRIVATE.format(name="spread", value="x[99]"), "spread is faulty"),
         (PRIVATE.format(name="total", value="x.sum()"), "Rename the exercise total"),
     ],

@@ -21,7 +21,7 @@ def test_format_1_earns_full_marks_and_keeps_its_answers(tmp_path, name):
     paths, questions = [FROZEN / f"{name}.json"], ASSIGNMENTS[name].questions
     (result,) = grade_paths(find_master(name), paths, tmp_path, shared_runners("trusting"))
     assert result.status == "graded", result.marks
-    assert result.total + sum(question.points for question in questions) == 20
+    assert result.total + sum(questions.values()) == 20
     answers = [answer.text for answer in result.answers.values()]
     assert answers == len(questions) * ["Because of the noise."]
 

@@ -38,7 +38,7 @@ every_plain_exercise = pytest.mark.parametrize("exercise", PLAIN.values(), ids=P
 @every_assignment
 def test_an_assignment_has_the_promised_parts(assignment):
     points = [exercise.points for exercise in assignment.exercises]
-    assert sum(points) + sum(question.points for question in assignment.questions) == 20
+    assert sum(points) + sum(assignment.questions.values()) == 20
     assert assignment.questions
     if assignment.name.startswith("hw"):
         assert (len(points), len(assignment.questions)) == (5, 2)

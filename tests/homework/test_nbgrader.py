@@ -30,7 +30,7 @@ def hand_in(course, student, assignment, book):
     book.cells = [cell for cell in book.cells if cell is setup or "nbgrader" in cell.metadata]
     folder = course / "submitted" / student / "homework"
     folder.mkdir(parents=True, exist_ok=True)
-    nbformat.write(book, folder / f"{assignment.notebook}.ipynb")
+    nbformat.write(book, folder / f"{assignment.path.stem}.ipynb")
 
 
 @pytest.mark.slow
@@ -40,7 +40,7 @@ def test_nbgrader_makes_our_templates_and_gives_the_right_marks(tmp_path):
     nbgrader(tmp_path, "generate_assignment", "homework")
 
     for assignment in ASSIGNMENTS.values():
-        path = tmp_path / "release" / "homework" / f"{assignment.notebook}.ipynb"
+        path = tmp_path / "release" / "homework" / f"{assignment.path.stem}.ipynb"
         released, ours = nbformat.read(path, as_version=4), template(assignment)
         assert [cell.source.rstrip() for cell in released.cells] == [c.source for c in ours.cells]
 
@@ -55,7 +55,7 @@ def test_nbgrader_makes_our_templates_and_gives_the_right_marks(tmp_path):
     with api.Gradebook(f"sqlite:///{tmp_path / 'gradebook.db'}") as gradebook:
         for assignment in ASSIGNMENTS.values():
             solved, blank = (
-                gradebook.find_submission_notebook(assignment.notebook, "homework", student)
+                gradebook.find_submission_notebook(assignment.path.stem, "homework", student)
                 for student in ("solved", "blank")
             )
             possible = sum(exercise.points for exercise in assignment.exercises)
@@ -64,6 +64,6 @@ def test_nbgrader_makes_our_templates_and_gives_the_right_marks(tmp_path):
                 possible,
                 0,
             )
-            assert solved.max_written_score == sum(each.points for each in assignment.questions)
+            assert solved.max_written_score == sum(assignment.questions.values())
             assert solved.needs_manual_grade
             assert not blank.needs_manual_grade

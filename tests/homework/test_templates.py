@@ -8,6 +8,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from course.handouts import make_template
+from course.markers import question_in
 from course.notebooks import ANSWER_STUB, FORMAT_VERSION, METADATA_KEY
 from support.homework import every_assignment, is_solution, master, template
 from support.notebooks import cells, outputs
@@ -76,16 +77,16 @@ def test_points_and_markers_match_the_model(assignment):
     ]
     assert {cell.grade_id: cell.points for cell in graded} == {
         **{f"test_{each.name}": each.points for each in assignment.exercises},
-        **{f"answer_{each.id.replace('.', '_')}": each.points for each in assignment.questions},
+        **{f"answer_{id.replace('.', '_')}": n for id, n in assignment.questions.items()},
     }
     sources = [cell.source for cell in blank.cells]
     stated = re.findall(r"^##.* \((\d) points?\)$", "\n".join(sources), re.MULTILINE)
     assert list(map(int, stated)) == [cell.points for cell in graded]
-    for question in assignment.questions:
-        place = sources.index(f"**Answer {question.id}**\n\n{ANSWER_STUB}")
-        assert question.is_asked_by(sources[place - 1])
+    for id, points in assignment.questions.items():
+        place = sources.index(f"**Answer {id}**\n\n{ANSWER_STUB}")
+        assert question_in(sources[place - 1]) == id
         rubric = solved.cells[place].source.partition("**Rubric.** One point each:")[2]
-        assert rubric.count("\n- ") == question.points
+        assert rubric.count("\n- ") == points
     assert sources[-1].startswith("## Hand in")
 
 

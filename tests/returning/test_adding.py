@@ -9,7 +9,7 @@ import pytest
 from openpyxl import load_workbook
 
 from course.teaching.results.folder import locked
-from course.teaching.results.record import read_record
+from course.teaching.results.record import Task, read_record
 from support.grading import read_grades, write_files
 from support.rounds import SQUARES, give_back, grade, sheet_rows, totals, type_in, work
 
@@ -104,6 +104,14 @@ def test_what_cannot_be_added_changes_nothing(out, capsys):
     errors = capsys.readouterr().err
     assert [cause for cause in [*causes, "another assignment"] if cause not in errors] == []
     assert len(sheet_rows(out)) == 2
+
+
+def test_work_is_not_added_under_other_weights(out, capsys):
+    record = read_record(out)
+    record.paper.exercises.update(double=Task(2), add_up=Task(1))
+    record.save(out)
+    assert add(out, SECOND) == 1
+    assert "double (2) add_up (1) for 3 points" in capsys.readouterr().err
 
 
 def test_a_full_disk_is_named_and_the_same_command_finishes(tmp_path, monkeypatch, capsys):

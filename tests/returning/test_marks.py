@@ -1,13 +1,17 @@
 """The files in marks/, from grading to the student's feedback."""
 
 import json
+import re
 import shutil
+from dataclasses import replace
 
 import pytest
 
-from course.assignments import course_masters, editions_of, load_assignment, read_master
+from course.assignments import course_masters, load_assignment
 from course.teaching.grading.batch import paper_of
-from course.teaching.results.record import Answer, Task
+from course.teaching.names.students import Upload
+from course.teaching.results.folder import write_views
+from course.teaching.results.record import Answer, Task, read_record
 from course.teaching.results.rubric import rubric_of
 from support import rounds
 from support.grading import write_files
@@ -156,7 +160,7 @@ def test_a_lost_record_is_not_guessed_from_the_pages(out, capsys):
 def test_a_missing_rubric_is_explained_and_can_be_added(tmp_path, monkeypatch):
     download, out = write_files(tmp_path / "class", CLASS), tmp_path / "out"
     with monkeypatch.context() as wheel:
-        wheel.setattr("course.teaching.grading.batch.rubric", lambda *_: Answer())
+        wheel.setattr("course.teaching.grading.batch.task_in", lambda _, id, points: Task(points))
         assert grade(download, out) == 0
     page = out / "answers" / "question_9.1.html"
     assert "solutions/hw9_toy.ipynb SUBMISSIONS --out RESULTS --add" in page.read_text("utf-8")
@@ -166,7 +170,7 @@ def test_a_missing_rubric_is_explained_and_can_be_added(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("master", course_masters().values(), ids=course_masters())
 def test_every_rubric_of_the_course_has_the_same_boxes_in_each_language(master):
-    paper = paper_of(load_assignment(master), read_master(master), editions_of(master))
+    paper = paper_of(load_assignment(master))
     for task in paper.questions.values():
         english, chinese = (rubric_of(each).boxes for each in (task, task.translations["zh"]))
         assert english != chinese
@@ -193,6 +197,15 @@ def test_an_edited_question_loses_its_translation(tmp_path):
         ["zh"],
         ["zh"],
     ]
+
+
+def test_a_chinese_page_has_no_english_notes(tmp_path):
+    answers = {"李雷": "![图](图.png)" + "长" * 20_000}
+    record = read_record(out := write_results(tmp_path, answers, chinese=answers))
+    record.results[0] = replace(record.results[0], upload=Upload(is_late=True), download=1)
+    write_views(out, replace(record, downloads=record.downloads * 2, are_views_current=False))
+    shown = re.sub("<[^>]*>", " ", read_page(out, "4.1")[1]["李雷"]["html"].partition("<label")[0])
+    assert "2026-10-01" in shown and re.findall("[A-Za-z]+", shown) == ["ipynb", "png"]
 
 
 def test_alike_answers_stand_together_and_are_noted(tmp_path):

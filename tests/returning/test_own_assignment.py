@@ -123,7 +123,7 @@ RULE = 'lesson="08", rules={"It is a share.": %s},'
             "'dropped' is not defined",
         ),
         ("exam.py", "rng.permutation(6", "rng.permute(6", "is faulty: AttributeError"),
-        ("exam.ipynb", " SOLUTION", "", "solution cell with no BEGIN SOLUTION"),
+        ("exam.ipynb", " SOLUTION", "", "between BEGIN SOLUTION and END SOLUTION"),
         ("exam.py", 'lesson="08",', RULE % "lambda a, *given: a <= 1", "a lambda"),
         ("exam.py", 'lesson="08",', RULE % "clearance_rate", "fails its own reference"),
     ],
@@ -137,8 +137,8 @@ def test_nothing_is_handed_out_that_leaks_or_cannot_work(private, capsys, file, 
 
 UNMARKED = (r".*(BEGIN|END) SOLUTION.*\n?", "")
 LEAKS = {
-    "an answer's markers": (9, *UNMARKED, "no BEGIN SOLUTION"),
-    "a function's markers": (6, *UNMARKED, "no BEGIN SOLUTION"),
+    "an answer's markers": (9, *UNMARKED, "Cell 10 is not one question's answer"),
+    "a function's markers": (6, *UNMARKED, "clearance_rate would be handed out with its"),
     "markers on a helper alone": (
         6,
         r"(?s)(.*?)    ### BEGIN SOLUTION\n(.*)\n    ### END SOLUTION",

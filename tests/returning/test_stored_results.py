@@ -3,10 +3,13 @@
 import os
 import re
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from course.teaching.results.record import read_record
+from course.teaching.results.rubric import rubric_of
 from support.file_names import on_disk
 from support.grading import write_files
 from support.marking import read_page, save_marks
@@ -89,6 +92,15 @@ def test_work_can_be_added_to_an_older_folder(stored, tmp_path):
     }
     assert grade(write_files(tmp_path / "class", files), results := stored("0.2.0"), "--add") == 0
     assert [(row["9.1"], row["9.2"]) for row in sheet_rows(results)] == [(None, None), (3, 2.5)]
+
+
+@pytest.mark.parametrize("options", [{}, {"partial_credit": True}])
+def test_adding_to_an_older_folder_brings_the_rubrics_boxes(stored, tmp_path, options):
+    give_back(results := stored("0.2.0"), "--to", "folder")
+    replace(read_record(results), options=options).save(results)
+    late = {"Cy_73_assignsubmission_file/hw9.ipynb": work()}
+    assert grade(write_files(tmp_path / "late", late), results, "--add") == 0
+    assert rubric_of(read_record(results).paper.questions["9.1"]).boxes
 
 
 def test_the_download_that_an_older_folder_was_made_from_undoes_nothing(stored, tmp_path):

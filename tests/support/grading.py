@@ -10,22 +10,20 @@ from pathlib import Path
 
 import pytest
 
-from course.assignments import load_assignment, read_master
+from course.assignments import load_assignment
 from course.errors import CourseError
-from course.teaching.grading.batch import Grader, paper_of
+from course.teaching.grading.batch import Grader, grade_all, paper_of
 from course.teaching.grading.processes import Limits, Runners
 from course.teaching.grading.sandbox import isolated_sandbox, trusting_sandbox
 from course.teaching.grading.submissions import Submission, find_submissions
 from course.teaching.results.adding import add_download
-from course.teaching.results.folder import write_views
+from course.teaching.results.folder import bring_up_to_date
 from course.teaching.results.record import Record
-from course.teaching.results.sheet import update_sheet
 from support.file_names import on_disk
 
 TOY_FOLDER = Path(__file__).with_name("toy")
 TOY = load_assignment(TOY_FOLDER / "hw9_toy.json")
-MASTER = read_master(TOY_FOLDER / "hw9_toy.json")
-TEMPLATE = MASTER.for_students()
+TEMPLATE = TOY.master.for_students()
 SETUP = TEMPLATE.code[0]
 STUB = 'def {}(x):\n    """Do it."""\n    # YOUR CODE HERE\n    raise NotImplementedError()'
 DOUBLE = "def double(x):\n    return np.multiply(x, 2)"
@@ -82,17 +80,15 @@ def grade_files(tmp_path, files, runners, *, seconds=20, megabytes=1024, workers
     """Grade `files` as the toy assignment, with the reports in `tmp_path / "out"`."""
     submissions = find_submissions(write_files(tmp_path / "class", files), tmp_path)
     limits = Limits(seconds, megabytes * 2**20)
-    grader = Grader(TOY, MASTER, paper_of(TOY, MASTER), runners, limits, 2, **options)
+    grader = Grader(TOY, runners, limits, 2, **options)
     return grade_into(tmp_path / "out", grader, submissions, workers)
 
 
 def grade_into(out, grader, submissions, workers=1):
-    record = Record(grader.paper)
-    grader.grade(
-        record, add_download(record, submissions, grader.assignment.notebook).waiting, out, workers
-    )
-    update_sheet(out, record)
-    write_views(out, record)
+    record = Record(paper_of(grader.assignment))
+    waiting = add_download(record, submissions, record.paper.template)
+    grade_all(grader.judge, record, waiting, out, workers)
+    bring_up_to_date(out, record)
     return record.results
 
 
@@ -103,8 +99,7 @@ def grade_cells(tmp_path, cells, runners, printed="", python=None, **options):
 
 def grade_paths(master, paths, out, runners):
     """Grade stored notebooks as the assignment of `master`."""
-    task = load_assignment(master), read_master(master)
-    grader = Grader(*task, paper_of(*task), runners, Limits(30, 2**31), 2)
+    grader = Grader(load_assignment(master), runners, Limits(30, 2**31), 2)
     files = [Submission((f"student{number}",), path) for number, path in enumerate(paths)]
     return grade_into(out, grader, files)
 

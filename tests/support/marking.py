@@ -4,8 +4,9 @@ import html
 import json
 import re
 import uuid
+from dataclasses import replace
 
-from course.assignments import editions_of, find_master, load_assignment, read_master
+from course.assignments import find_master, load_assignment, read_master
 from course.teaching.grading.batch import paper_of
 from course.teaching.names.students import Student
 from course.teaching.results.folder import write_views
@@ -17,7 +18,7 @@ LAB = find_master("lab4")
 
 
 def lab_paper(master=LAB):
-    return paper_of(load_assignment(LAB), read_master(master), editions_of(master))
+    return paper_of(replace(load_assignment(LAB), path=master, master=read_master(master)))
 
 
 def write_results(out, answers, chinese=()):

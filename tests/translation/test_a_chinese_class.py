@@ -107,7 +107,7 @@ def test_what_is_returned_follows_the_notebook(out):
     headings = [str(cell.value) for cell in book.active[1]]
     for row in (2, 3):
         for question in load_assignment(MASTER).questions:
-            book.active.cell(row, headings.index(question.id) + 1, 1)
+            book.active.cell(row, headings.index(question) + 1, 1)
     book.save(out / SHEET)
     assert main(["return", str(out), "--to", "folder"]) == 0
     ada, lei = (path.read_text("utf-8") for path in sorted(out.glob("folder/feedback/*")))

@@ -3,10 +3,9 @@
 import base64
 from string import ascii_uppercase as LETTERS
 
-from course.files import fingerprint
+from course.files import fingerprint, zip_bytes
 from course.pages import page
 from course.teaching.exams.dealing import Asked
-from course.teaching.tables import zip_bytes
 from helpers.language import current_language, tr
 
 

@@ -12,17 +12,17 @@ import threading
 from pathlib import Path
 from typing import Any
 
-from course.assignments import find_master, load_assignment, read_master
+from course.assignments import Assignment, load_assignment
 from course.errors import CourseError
 from course.files import write_whole
 from course.teaching.gradescope.command import SETTINGS
-from course.teaching.grading.batch import Grader, paper_of
+from course.teaching.grading.batch import Grader, grade_one
 from course.teaching.grading.command import FIRST_UNUSED_SEED, SECONDS
 from course.teaching.grading.processes import Limits, Runners
 from course.teaching.grading.sandbox import trusting_sandbox
 from course.teaching.grading.submissions import MB, find_submissions
 from course.teaching.names.students import Student
-from course.teaching.results.record import Paper, Result
+from course.teaching.results.record import Result
 from course.teaching.text import printable
 from helpers.language import ORIGINAL, speaking, tr
 
@@ -39,56 +39,44 @@ def grade(root: Path, scratch: Path, stop: threading.Event) -> None:
         write_whole(root / "results" / "results.json", json.dumps(report).encode())
 
     settings = json.loads((root / "source" / SETTINGS).read_bytes())
-    master = find_master(str(root / "source" / settings["master"]))
-    (scratch / "unpacked").mkdir(mode=0o700)
+    assignment = load_assignment(root / "source" / settings["master"])
     try:
-        submissions = find_submissions(root / "submission", scratch / "unpacked")
+        submissions = find_submissions(root / "submission", scratch)
     except CourseError as error:
         return write(_refusal([str(error)]))
+
+    def so_far(result: Result) -> None:
+        with speaking(result.language):
+            write(_scores(result, assignment) | _cut_short())
+
     with contextlib.closing(Runners(trusting_sandbox(scratch, [], user="nobody"))) as runners:
-        options = (FIRST_UNUSED_SEED, settings["partial_credit"])
-        task = load_assignment(master), read_master(master)
-        grader = Grader(*task, paper_of(*task), runners, LIMITS, *options)
-
-        def so_far(result: Result) -> None:
-            with speaking(result.language):
-                write(_scores(result, grader.paper) | _cut_short())
-
+        options = (FIRST_UNUSED_SEED, settings["partial_credit"], so_far)
+        judge = Grader(assignment, runners, LIMITS, *options).judge
         write(_cut_short() | {"score": 0})
         try:
-            results = [
-                grader.grade_one(each, Result(each.file, Student("")), stop, so_far)
-                for each in submissions
-            ]
+            results = [grade_one(judge, s, Result(s.file, Student("")), stop) for s in submissions]
         except InterruptedError:
             return None
     graded = [result for result in results if result.is_graded]
     languages = (result.language for result in results if result.language != ORIGINAL)
     with speaking(next(languages, ORIGINAL)):
         if len(graded) != 1:
-            return write(_refusal([f"{result.file}: {_status(result)}" for result in results]))
-        return write(_scores(graded[0], grader.paper))
+            return write(_refusal([f"{result.file}: {result.status}" for result in results]))
+        return write(_scores(graded[0], assignment))
 
 
-def _status(result: Result) -> str:
-    """Here the status is shown to the student."""
-    if not result.is_graded:
-        return tr("review: {cause}", cause=tr(result.cause))
-    doubts = tr(", and ").join(map(tr, result.doubts))
-    return tr("graded, but {doubts}", doubts=doubts) if doubts else tr("graded")
-
-
-def _scores(result: Result, paper: Paper) -> dict[str, Any]:
+def _scores(result: Result, assignment: Assignment) -> dict[str, Any]:
+    most = {exercise.name: exercise.points for exercise in assignment.exercises}
     tests = [
         {
             "name": name + (tr(" (needs a look)") if mark.doubt else ""),
             "score": mark.points,
-            "max_score": paper.exercises[name].points,
+            "max_score": most[name],
             **_output(f"{mark.message}\n{tr(mark.doubt)}".strip()),
         }
         for name, mark in result.marks.items()
     ]
-    return _output(_status(result)) | {"score": result.total, "tests": tests}
+    return _output(result.status) | {"score": result.total, "tests": tests}
 
 
 def _cut_short() -> dict[str, Any]:
@@ -107,7 +95,6 @@ def _output(text: str) -> dict[str, Any]:
 
 
 def main(root: Path) -> None:
-    """Write the results under `root`."""
     stop = threading.Event()
     clock = threading.Timer(CLOCK_SECONDS, stop.set)
     clock.daemon = True

@@ -1,17 +1,15 @@
 """The options of `course gradescope`, and the zip that it writes."""
 
 import argparse
-import io
 import json
 import re
 import sys
-import zipfile
 from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
 from course.errors import CourseError
-from course.files import write_whole
+from course.files import write_whole, zip_bytes
 from course.teaching.grading.stage import own_files
 from helpers.language import LANGUAGES, edition_folder, translations_folder
 from helpers.paths import HOME, PACKAGE, course_folder
@@ -22,7 +20,6 @@ _ONLY_FOR_EDITING = ("jupyterlab", "ipykernel", "nbclient", "nbformat")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """Declare the options of `course gradescope`."""
     add = parser.add_argument
     add("homework", metavar="HW", help="the assignment, such as hw4, or the path of a master")
     add("--out", metavar="FILE", type=Path, help="default: HW-autograder.zip")
@@ -41,23 +38,16 @@ def run(arguments: argparse.Namespace) -> int:
     if out.exists():
         raise CourseError(f"{out} exists, and is never overwritten. Name another with --out.")
     exercises = exercise_file(master)
-    files = dict(_course_files())
-    files |= {f"assignment/{path.name}": path for path in exercises.parent.glob("_*.py")}
-    files |= {f"assignment/{master.name}": master, f"assignment/{master.stem}.py": exercises}
+    paths = dict(_course_files())
+    paths |= {f"assignment/{path.name}": path for path in exercises.parent.glob("_*.py")}
+    paths |= {f"assignment/{master.name}": master, f"assignment/{master.stem}.py": exercises}
     settings = {"master": f"assignment/{master.name}", "partial_credit": arguments.partial_credit}
-
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for name in _SCRIPTS:
-            entry = zipfile.ZipInfo(name)
-            entry.create_system, entry.external_attr = 3, 0o100755 << 16  # Unix, and executable
-            archive.writestr(entry, Path(__file__).with_name(name).read_text(encoding="utf-8"))
-        archive.writestr(SETTINGS, json.dumps(settings))
-        archive.writestr("python-version", "{}.{}".format(*sys.version_info))
-        archive.writestr("requirements.txt", "".join(_requirements()))
-        for name, path in files.items():
-            archive.write(path, name)
-    write_whole(out, packed.getvalue())
+    texts = {name: Path(__file__).with_name(name).read_text("utf-8") for name in _SCRIPTS}
+    texts |= {SETTINGS: json.dumps(settings), "requirements.txt": "".join(_requirements())}
+    texts["python-version"] = "{}.{}".format(*sys.version_info)
+    files = {name: text.encode() for name, text in texts.items()}
+    files |= {name: path.read_bytes() for name, path in paths.items()}
+    write_whole(out, zip_bytes(files, executable=_SCRIPTS))
     points = sum(exercise.points or 0 for exercise in assignment.exercises)
     print(f"Upload {out} as the autograder, and set the autograder's points to {points}.")
     return 0

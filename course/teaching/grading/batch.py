@@ -1,17 +1,16 @@
 """Grade a class: run the submissions in parallel, and record each as it comes back."""
 
-import threading
 import time
 import warnings
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
+from threading import Event, Lock
 
 from joblib import Parallel, delayed
 from tqdm import tqdm
 
-from course.assignments import Assignment, Question, confirm_assignment, in_every_language
+from course.assignments import Assignment, confirm_assignment
 from course.errors import CourseError
 from course.files import fingerprint
 from course.notebooks import DELIMITER, NeedsReview, Notebook, read_notebook
@@ -19,7 +18,7 @@ from course.teaching.grading.points import Marker
 from course.teaching.grading.processes import Limits, Runners
 from course.teaching.grading.rerun import Keys, Rerun, Supervisor
 from course.teaching.grading.submissions import Submission
-from course.teaching.grading.written import rubric, stray_text, wording, written_answers
+from course.teaching.grading.written import stray_text, task_in, written_answers
 from course.teaching.results.feedback import report
 from course.teaching.results.record import Paper, Record, Result, Task
 from course.teaching.results.views import AFTER_EXERCISES, BEFORE_EXERCISES, GRADES
@@ -29,125 +28,102 @@ from helpers.language import later
 # student, it is saved again only after this many times as long as its last saving took.
 _WORK_BETWEEN_SAVINGS = 20
 
-SoFar = Callable[[Result], None]
+#: Fills in a blank result from a notebook, or raises `NeedsReview`.
+Judge = Callable[[Result, Notebook, Event], Result]
 
 
-def paper_of(assignment: Assignment, master: Notebook, editions: Sequence[Notebook] = ()) -> Paper:
-    """Return what the record keeps of an assignment, whose master may have other `editions`."""
+def paper_of(assignment: Assignment) -> Paper:
+    """Return what the record keeps of an assignment."""
     exercises = {each.name: Task(each.points or 0, each.lesson) for each in assignment.exercises}
     if taken := exercises.keys() & {*BEFORE_EXERCISES, *AFTER_EXERCISES}:
         raise CourseError(f"Rename the exercise {taken.pop()}: {GRADES} has such a column.")
-    questions = {each.id: _question(each, master, editions) for each in assignment.questions}
+    questions = {id: _question(id, assignment) for id in assignment.questions}
     possible = sum(task.points for task in exercises.values())
-    return Paper(assignment.name, exercises, possible, questions, assignment.notebook)
+    return Paper(assignment.name, exercises, possible, questions, assignment.path.stem)
 
 
-def _question(question: Question, master: Notebook, editions: Sequence[Notebook]) -> Task:
-    def task_in(notebook: Notebook) -> Task:
-        asked = wording(question, notebook.for_students())
-        return Task(question.points, "", asked, rubric(question, notebook))
-
-    task = task_in(master)
-    asking = (e for e in editions if any(question.is_asked_by(cell.source) for cell in e.cells))
-    translations = {edition.language: task_in(edition) for edition in asking}
+def _question(id: str, assignment: Assignment) -> Task:
+    master, points = assignment.master, assignment.questions[id]
+    task = task_in(master, id, points)
+    asking = (e for e in assignment.editions if id in e.questions())
+    translations = {edition.language: task_in(edition, id, points) for edition in asking}
     # Where an instructor has edited her copy of a question, its translations no longer hold.
     is_unedited = translations.pop(master.language, None) == task
     return replace(task, translations=translations) if is_unedited else task
 
 
-class Batch(ABC):
-    """Reads the submissions for one `paper`, and records what a subclass makes of each."""
+def grade_all(
+    judge: Judge, record: Record, waiting: dict[int, Submission], out: Path, workers: int
+) -> None:
+    """Save `record` in `out` first, then as the results at the `waiting` places come in."""
+    record.save(out)
+    stop, next_saving = Event(), 0.0
+    busy = {place: Lock() for place in waiting}
 
-    paper: Paper
+    def run(place: int) -> tuple[int, Result]:
+        with busy[place]:
+            return place, grade_one(judge, waiting[place], record.results[place], stop)
 
-    def grade(
-        self, record: Record, waiting: dict[int, Submission], out: Path, workers: int
-    ) -> None:
-        """Save `record` in `out` first, then as the results at the `waiting` places come in."""
+    # Threads suffice: each mostly waits for a process of its own.
+    parallel = Parallel(workers, backend="threading", return_as="generator_unordered")
+    finished = parallel(map(delayed(run), waiting))
+    progress = tqdm(desc="Grading", total=len(waiting), unit="file", disable=None)
+    try:
+        for place, result in finished:
+            record.results[place] = replace(result, report=report(result, record.paper))
+            progress.update()
+            if (started := time.monotonic()) >= next_saving:
+                record.save(out)
+                next_saving = started + _WORK_BETWEEN_SAVINGS * (time.monotonic() - started)
+    finally:
+        stop.set()
+        progress.close()
+        with warnings.catch_warnings(action="ignore"):  # joblib's, about unfinished tasks
+            finished.close()
+        for lock in busy.values():  # joblib waits for no thread, and each has a process to end
+            with lock:
+                pass
         record.save(out)
-        stop, next_saving = threading.Event(), 0.0
-        busy = {place: threading.Lock() for place in waiting}
-
-        def run(place: int) -> tuple[int, Result]:
-            with busy[place]:
-                return place, self.grade_one(waiting[place], record.results[place], stop)
-
-        # Threads suffice: each mostly waits for a process of its own.
-        parallel = Parallel(workers, backend="threading", return_as="generator_unordered")
-        finished = parallel(map(delayed(run), waiting))
-        progress = tqdm(desc="Grading", total=len(waiting), unit="file", disable=None)
-        try:
-            for place, result in finished:
-                record.results[place] = result
-                progress.update()
-                if (started := time.monotonic()) >= next_saving:
-                    record.save(out)
-                    next_saving = started + _WORK_BETWEEN_SAVINGS * (time.monotonic() - started)
-        finally:
-            stop.set()
-            progress.close()
-            with warnings.catch_warnings(action="ignore"):  # joblib's, about unfinished tasks
-                finished.close()
-            for lock in busy.values():  # joblib waits for no thread, and each has a process to end
-                with lock:
-                    pass
-            record.save(out)
-
-    def grade_one(
-        self,
-        submission: Submission,
-        blank: Result,
-        stop: threading.Event,
-        so_far: SoFar | None = None,
-    ) -> Result:
-        """Return `blank` filled in. `so_far` gets what it would be, after each function's trial."""
-        blank = replace(blank, is_finished=True, code=blank.content)
-        try:
-            if submission.path is None:
-                raise NeedsReview(submission.problem)
-            notebook = read_notebook(submission.path, submission.file)
-            code = fingerprint(ascii(notebook.code).encode())
-            blank = replace(blank, language=notebook.language, code=code)
-            result = self._judge(blank, notebook, stop, so_far)
-        except NeedsReview as cause:
-            result = replace(blank, cause=cause.args[0])
-        return replace(result, report=report(result, self.paper))
-
-    @abstractmethod
-    def _judge(
-        self, blank: Result, notebook: Notebook, stop: threading.Event, so_far: SoFar | None, /
-    ) -> Result:
-        """Return `blank` filled in from a readable notebook, or raise `NeedsReview`."""
 
 
-class Grader(Batch):
+def grade_one(judge: Judge, submission: Submission, blank: Result, stop: Event) -> Result:
+    """Return `blank` with its marks, or with the cause for having none."""
+    blank = replace(blank, is_finished=True, code=blank.content)
+    try:
+        if submission.path is None:
+            raise NeedsReview(submission.problem)
+        notebook = read_notebook(submission.path, submission.file)
+        code = fingerprint(ascii(notebook.code).encode())
+        blank = replace(blank, language=notebook.language, code=code)
+        return judge(blank, notebook, stop)
+    except NeedsReview as cause:
+        return replace(blank, cause=cause.args[0])
+
+
+@dataclass
+class Grader:
     """Grades submissions of one assignment, all on the same inputs."""
 
-    def __init__(
-        self,
-        assignment: Assignment,
-        master: Notebook,
-        paper: Paper,
-        runners: Runners,
-        limits: Limits,
-        seed: int,
-        partial_credit: bool = False,
-    ) -> None:
-        self.assignment, self.paper = assignment, paper
-        self.template = master.for_students()
-        self.given = Notebook(self.template.cells + in_every_language(assignment))
-        self.runners, self.limits, self.partial_credit = runners, limits, partial_credit
-        self.keys = {exercise.name: Keys(exercise, seed) for exercise in assignment.exercises}
+    assignment: Assignment
+    runners: Runners
+    limits: Limits
+    seed: int
+    partial_credit: bool = False
+    so_far: Callable[[Result], None] | None = None  # gets the result after each function's trial
+
+    def __post_init__(self) -> None:
+        self.template = self.assignment.master.for_students()
+        editions = [self.template, *(each.for_students() for each in self.assignment.editions)]
+        self.given = Notebook([cell for edition in editions for cell in edition.cells])
+        self.keys = {each.name: Keys(each, self.seed) for each in self.assignment.exercises}
         # The first cell stands in for a student's deleted imports, unless it is already a task.
         first = Notebook([cell for cell in self.template.cells if cell.kind == "code"][:1])
         self.set_up = "" if set(first.functions()) & set(self.keys) else "".join(first.code)
 
-    def _judge(
-        self, blank: Result, notebook: Notebook, stop: threading.Event, so_far: SoFar | None
-    ) -> Result:
+    def judge(self, blank: Result, notebook: Notebook, stop: Event) -> Result:
         confirm_assignment(notebook, self.assignment)
         supervisor = Supervisor([self.set_up, *notebook.code], self.keys, self.limits)
-        if so_far:
+        if so_far := self.so_far:
             supervisor.after_trial = lambda rerun: so_far(self._marked(blank, notebook, rerun))
         return self._marked(blank, notebook, supervisor.run(self.runners, stop))
 
@@ -160,6 +136,5 @@ class Grader(Batch):
         if any(DELIMITER.search(cell.source) for cell in notebook.cells):
             doubts.append(later("it still has the master's solution markers"))
         answers = written_answers(notebook, self.assignment.questions, self.given)
-        return replace(
-            blank, marks=marks, doubts=doubts, answers=answers, stray=stray_text(notebook)
-        )
+        stray = stray_text(notebook)
+        return replace(blank, marks=marks, doubts=doubts, answers=answers, stray=stray)

@@ -9,7 +9,6 @@ SECONDS, MEGABYTES = 30, 2048
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """Declare the options of `course grade`."""
     add = parser.add_argument
     add(
         "homework",

@@ -39,17 +39,7 @@ class Marker:
             if name in self.checked:
                 share = trial.fresh.share_right if trial.fresh else 1
                 points = possible if share >= LEAST_SHARE_OF_FRESH else 0
-                doubt = (
-                    later(
-                        "{name} is right on check's inputs and wrong on {share:.0%} of fresh ones",
-                        name=name,
-                        share=1 - share,
-                    )
-                    if trial.fresh
-                    else later(
-                        "{name} is right on check's inputs and cut short on fresh ones", name=name
-                    )
-                )
+                doubt = _only_on_checks_inputs(name, trial)
         elif not verdict.passed:
             doubt = self._doubt(name, trials, verdict)
         with speaking(language := self.notebook.language):
@@ -155,6 +145,16 @@ class Marker:
 
     def _definitions(self, name: str) -> int:
         return self.notebook.functions().count(name)
+
+
+def _only_on_checks_inputs(name: str, trial: Trial) -> str:
+    if trial.fresh is None:
+        return later("{name} is right on check's inputs and cut short on fresh ones", name=name)
+    return later(
+        "{name} is right on check's inputs and wrong on {share:.0%} of fresh ones",
+        name=name,
+        share=1 - trial.fresh.share_right,
+    )
 
 
 def _aside(reason: str) -> str:

@@ -25,8 +25,7 @@ _POLL_SECONDS = 0.1
 _START_LAUNCHER = "from course.teaching.grading.inside.launcher import main; main()"
 _START_RUNNER = "from course.teaching.grading.inside.runner import Runner; Runner.create().serve()"
 
-# The first process, those that are not the student's, and the pipes to and from the runner.
-_Started = tuple[psutil.Process, set[psutil.Process], tuple[Any, Any]]
+_Started = tuple[psutil.Process, set[psutil.Process], Any, Any]  # a connection's first fields
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,6 @@ class Limits:
 
     @property
     def out_of_memory(self) -> str:
-        """What to say of a step that passed the limit on memory."""
         return later("It needed more than {size:,} MB of memory.", size=self.memory >> 20)
 
 
@@ -58,12 +56,11 @@ class Runners:
         """Yield a runner, and afterwards end it and everything that it started."""
         if stop.is_set():
             raise InterruptedError
-        with self._forked(limits) if self.forks else self._spawned() as (root, spared, pipes):
-            connection = Connection(root, spared, *pipes, limits, stop)
-            try:
-                yield connection
-            finally:
-                connection.close()
+        with (
+            self._forked(limits) if self.forks else self._spawned() as started,
+            contextlib.closing(Connection(*started, limits, stop)) as connection,
+        ):
+            yield connection
 
     def close(self) -> None:
         """End the launchers."""
@@ -74,7 +71,7 @@ class Runners:
     def _spawned(self) -> Iterator[_Started]:
         process = self.sandbox.start(_START_RUNNER, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
         try:
-            yield psutil.Process(process.pid), set(), (process.stdin, process.stdout)
+            yield psutil.Process(process.pid), set(), process.stdin, process.stdout
         finally:
             process.kill()
             process.wait()
@@ -83,7 +80,7 @@ class Runners:
     def _forked(self, limits: Limits) -> Iterator[_Started]:
         launcher = self._launcher()
         try:
-            yield launcher.root, launcher.own, launcher.fork(limits)
+            yield launcher.root, launcher.own, *launcher.fork(limits)
         finally:
             if launcher.is_ready(within=10):
                 self.idle.append(launcher)
@@ -135,23 +132,21 @@ class _Launcher:
         self.process.wait()
 
 
+@dataclass
 class Connection:
     """The pipes to one runner. `spent` counts its seconds, and `deadline` is when it is stopped."""
 
-    def __init__(
-        self,
-        root: psutil.Process,
-        spared: set[psutil.Process],
-        requests: IO[bytes],
-        replies: IO[bytes],
-        limits: Limits,
-        stop: threading.Event,
-    ) -> None:
-        self.root, self.spared, self.requests, self.replies = root, spared, requests, replies
-        self.limits, self.stop = limits, stop
+    root: psutil.Process
+    spared: set[psutil.Process]  # those that are not the student's
+    requests: IO[bytes]
+    replies: IO[bytes]
+    limits: Limits
+    stop: threading.Event
+
+    def __post_init__(self) -> None:
         self.exchange = threading.Thread()
         self.cpu = self.spent = 0.0
-        self.deadline = float(limits.seconds * STEPS_A_NOTEBOOK)  # loading libraries is no step
+        self.deadline: float = self.limits.seconds * STEPS_A_NOTEBOOK  # starting up is no step
         self.looked = time.monotonic()
 
     def begin_step(self) -> None:
@@ -164,12 +159,11 @@ class Connection:
         # Pipes have no portable timeout, so a thread waits on them while this one keeps watch.
         self.exchange = threading.Thread(target=self._exchange, args=(requests, lines), daemon=True)
         self.exchange.start()
-        while True:
+        is_done = False
+        while not is_done:
             is_done = self._exchange_ends_within(_POLL_SECONDS)
             if time.monotonic() >= self.looked + _POLL_SECONDS:
                 self._enforce_limits()
-            if is_done:
-                break
         line = lines[0] if lines else b""
         if line.endswith(b"\n"):
             return line
@@ -217,11 +211,10 @@ class Connection:
         if memory > self.limits.memory:
             raise Trouble(self.limits.out_of_memory)
         if self.spent > self.deadline:
-            allowed = self.limits.seconds
             raise Trouble(
                 later(
                     "It did not finish in {allowed} seconds. Is there an endless loop?",
-                    allowed=allowed,
+                    allowed=self.limits.seconds,
                 )
             )
 

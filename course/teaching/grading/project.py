@@ -8,32 +8,32 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
-from course.assignments import PROJECT, PROJECT_LESSON, Assignment, confirm_assignment, read_master
-from course.markers import ANSWER_LABEL, LESSON_TITLE, QUESTION, STEP
-from course.notebooks import ANSWER_STUB, Cell, NeedsReview, Notebook, Output
-from course.teaching.grading.batch import Batch
-from course.teaching.grading.written import is_given
-from course.teaching.results.record import Answer, Paper, Result
-from helpers.language import LANGUAGES, edition_folder, later, speaking, tr
+from course.assignments import PROJECT_LESSON, Assignment, confirm_assignment, read_editions
+from course.markers import LESSON_TITLE, STEP, question_in
+from course.notebooks import Cell, NeedsReview, Notebook, Output
+from course.teaching.grading.written import is_given, joined, split_label, without_stub
+from course.teaching.results.markup import CUT
+from course.teaching.results.record import Answer, Result
+from helpers.language import current_language, later, speaking, tr
 
 #: Places that are no question's: above the first step, and under a heading that is no step.
 _OPENING, _OUTSIDE = "opening", "outside"
 _FEWEST_HEADINGS = 3  # of the project's own, in a notebook that is taken for one
 _LONGEST_OUTPUT = 6_000
+_RULE = "\n\n---\n\n"
 _ONLY_INSTALLS = re.compile(r"(#.*\n)?%pip .*(\n%pip .*)*\n?")
 
 
-class ProjectReader(Batch):
-    """Reads the projects that answer `template`, in any language."""
+class ProjectReader:
+    """Reads the projects that answer an assignment, in any language."""
 
-    def __init__(self, assignment: Assignment, template: Notebook, paper: Paper) -> None:
-        self.assignment, self.paper = assignment, paper
-        self.questions = [question.id for question in assignment.questions]
-        templates, lessons = [template, *_editions(f"{PROJECT}.ipynb")], _editions(PROJECT_LESSON)
+    def __init__(self, assignment: Assignment) -> None:
+        self.assignment, self.questions = assignment, list(assignment.questions)
+        templates = [assignment.master, *read_editions("project.ipynb")]
+        lessons = read_editions(PROJECT_LESSON)
         self.template_lines = {line for each in templates for line in _lines(each)}
-        asking = [cell for each in templates for cell in each.cells if QUESTION.match(cell.source)]
+        asking = [cell for each in templates for cell in each.questions().values()]
         self.asking_lines = set(_lines(Notebook(asking))) - {""}
         self.lesson_lines = {line for each in lessons for line in _lines(each)}
         self.given_code = {"", *(code.strip() for e in templates + lessons for code in e.code)}
@@ -45,27 +45,27 @@ class ProjectReader(Batch):
             for line, place in _places(each)
         }
 
-    def _judge(self, blank: Result, notebook: Notebook, *_: object) -> Result:
-        lines = list(_lines(notebook))
+    def judge(self, blank: Result, notebook: Notebook, _stop: object) -> Result:
+        lines = _lines(notebook)
         if sum(self.places.get(line) in self.questions for line in lines) < _FEWEST_HEADINGS:
             confirm_assignment(notebook, self.assignment)  # which may know what it is
             raise NeedsReview(later("wrong assignment: it lacks the project's headings"))
         is_lesson = any(LESSON_TITLE.match(line) for line in lines)
-        written, evidence = self._sorted(notebook, is_lesson)
+        with speaking(blank.language):
+            written, evidence = self._sorted(notebook, is_lesson)
         if is_lesson and not written and not any(map(self._is_own, notebook.code)):
             raise NeedsReview(later("wrong assignment: it looks like a lesson"))
         doubts = list(_doubts(notebook, is_lesson))
         if set(self.questions) - {self.places.get(line) for line in lines if STEP.match(line)}:
             doubts.append("a step's heading is gone, so its outputs are with an earlier answer")
         # The proposal and the settings bear on every answer.
-        first = self.questions[0]
-        setting = [*written[_OPENING], *evidence[_OPENING], *evidence.pop(first, [])]
-        written[_OUTSIDE] += evidence[_OUTSIDE]
+        first = evidence.pop(self.questions[0], [])
+        setting = joined(written[_OPENING] + evidence[_OPENING] + first)
         return replace(
             blank,
-            answers={id: _joined(written[id]) for id in self.questions},
-            evidence={id: _joined(evidence[id], setting) for id in self.questions},
-            stray=_joined(written[_OUTSIDE]),
+            answers={id: joined(written[id]) for id in self.questions},
+            evidence={id: joined([joined(evidence[id]), setting], _RULE) for id in self.questions},
+            stray=joined(written[_OUTSIDE] + evidence[_OUTSIDE]),
             doubts=doubts,
         )
 
@@ -76,8 +76,6 @@ class ProjectReader(Batch):
         """Return the student's own Markdown in each place, and the code and outputs there."""
         given = self.template_lines | (self.lesson_lines if is_lesson else set())
         written, evidence, place = defaultdict(list), defaultdict(list), _OPENING
-        with speaking(notebook.language):
-            stub = tr(ANSWER_STUB)
         for cell in notebook.cells:
             if cell.kind == "code":
                 is_own = self._is_own(cell.source)
@@ -87,41 +85,35 @@ class ProjectReader(Batch):
                     evidence[place].append(_shown(cell, with_code=is_shown))
                 continue
             own: dict[str, list[str]] = defaultdict(list)
-            is_kept, is_question = False, QUESTION.match(cell.source)
+            is_kept, is_question = False, question_in(cell.source)
             for line in cell.source.splitlines():  # by line, as students type into any cell
                 place = self.places.get(line.strip(), place)
                 # After the student's own words, the label of an earlier answer only refers to it.
-                if (label := ANSWER_LABEL.match(line)) and not (own and label["id"] in written):
-                    place = label["id"] if label["id"] in self.questions else place
-                    line = line[label.end() :]
+                label, words = split_label(line)
+                if label and not (own and label in written):
+                    place, line = label if label in self.questions else place, words
                 if line.strip() not in given:
                     is_kept = not (is_question and is_given(line, self.asking_lines, True))
                 elif re.search(r"\w", line):  # a blank or a table's rule goes with the line above
                     is_kept = False
                 if is_kept:
-                    own[place].append(line.replace(stub, "").replace(ANSWER_STUB, ""))
+                    own[place].append(line)
             for where, lines in own.items():
-                if text := "\n".join(lines).strip():
+                if text := without_stub(lines, current_language()):
                     written[where].append(Answer(text, cell.pictures))
         return written, evidence
 
 
-def _editions(name: str) -> list[Notebook]:
-    paths = (edition_folder("notebooks", language) / name for language in LANGUAGES)
-    return list(map(read_master, filter(Path.is_file, paths)))
-
-
-def _lines(notebook: Notebook) -> Iterator[str]:
-    prose = (cell for cell in notebook.cells if cell.kind != "code")
-    return (line.strip() for cell in prose for line in cell.source.splitlines())
+def _lines(notebook: Notebook) -> list[str]:
+    return [line.strip() for line in notebook.lines]
 
 
 def _places(notebook: Notebook) -> Iterator[tuple[str, str]]:
     """Yield each heading with its place. A step belongs to the next question, if there is one."""
     question, is_opening = _OUTSIDE, False
-    for line in reversed(list(_lines(notebook))):
-        if asked := QUESTION.match(line):
-            yield line, (question := asked["id"])
+    for line in reversed(_lines(notebook)):
+        if asked := question_in(line):
+            yield line, (question := asked)
         elif step := STEP.match(line):
             yield line, question
             is_opening = step[1] == "1"
@@ -148,21 +140,13 @@ def _as_markdown(output: Output) -> str:
     if output.kind == "picture":
         return f"![output]({output.text})"
     if output.kind == "other":
-        return _fenced(f"[Not shown here, but in the notebook: {output.text}]")
+        return _fenced(tr("[Not shown here, but in the notebook: {kinds}]", kinds=output.text))
     return _fenced(output.text)
 
 
 def _fenced(text: str, language: str = "") -> str:
     """Return a block of plain text, whose fence is longer than any inside it."""
     if len(text) > _LONGEST_OUTPUT:
-        text = f"{text[:_LONGEST_OUTPUT]}\n[Cut here: the rest is in the notebook.]"
+        text = f"{text[:_LONGEST_OUTPUT]}\n[{tr(CUT)}]"
     fence = "~~~" + max(re.findall("~+", text), key=len, default="")
     return f"{fence}{language}\n{text.rstrip()}\n{fence}"
-
-
-def _joined(pieces: list[Answer], below: list[Answer] | None = None) -> Answer:
-    """Join `pieces`, with those `below` under a rule."""
-    parts = [[each.text for each in group if each] for group in (pieces, below or [])]
-    text = "\n\n---\n\n".join("\n\n".join(part) for part in parts if part)
-    every = (each.pictures.items() for each in pieces + (below or []))
-    return Answer(text, {name: url for items in every for name, url in items if name in text})

@@ -75,7 +75,6 @@ class Rerun:
     incidents: dict[int, str] = field(default_factory=dict)
 
     def is_right(self, name: str) -> bool:
-        """Tell whether any trial of that exercise was right."""
         return any(trial.is_right for trial in self.trials[name].values())
 
 

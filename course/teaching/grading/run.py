@@ -11,17 +11,10 @@ from pathlib import Path
 import joblib
 import psutil
 
-from course.assignments import (
-    Assignment,
-    editions_of,
-    exercise_file,
-    find_master,
-    load_assignment,
-    read_master,
-)
+from course.assignments import exercise_file, find_master, load_assignment
 from course.errors import CourseError
 from course.files import is_in_use
-from course.teaching.grading.batch import Batch, Grader, paper_of
+from course.teaching.grading.batch import Grader, Judge, grade_all, paper_of
 from course.teaching.grading.command import FIRST_UNUSED_SEED
 from course.teaching.grading.processes import Limits, Runners
 from course.teaching.grading.project import ProjectReader
@@ -29,24 +22,23 @@ from course.teaching.grading.sandbox import isolated_sandbox, trusting_sandbox
 from course.teaching.grading.submissions import MB, Submission, find_submissions
 from course.teaching.names.roster import read_roster
 from course.teaching.results.adding import add_download
-from course.teaching.results.folder import has_results, locked, open_record, write_views
+from course.teaching.results.folder import bring_up_to_date, has_results, locked, open_record
 from course.teaching.results.marks import MARKS
-from course.teaching.results.migration import absorb_repeats
 from course.teaching.results.record import RECORD, Paper, Record
-from course.teaching.results.sheet import SHEET, update_sheet
-from course.teaching.results.summary import summary_of
+from course.teaching.results.sheet import SHEET
 from course.teaching.results.views import CLASS_PAGE, GRADES
-from course.teaching.text import printable
+from course.teaching.results.work import Summary
+from course.teaching.text import tell
 
 _DEFAULTS = {"seed": FIRST_UNUSED_SEED, "partial_credit": False}
 _MOST_LISTED = 20
 
 
 def grade_download(arguments: Namespace) -> None:
-    """Do what the options of `course grade` ask."""
     out, master = arguments.out, find_master(arguments.homework)
-    assignment = _assignment(master, arguments.exercises)
-    notebook = read_master(master)
+    assignment = load_assignment(master)
+    if arguments.exercises:
+        assignment = assignment.with_exercises_from(arguments.exercises)
     if arguments.add and not has_results(out):
         raise CourseError(f"--add: {out} has no results to add to.")
     if arguments.student and not arguments.add:
@@ -56,14 +48,13 @@ def grade_download(arguments: Namespace) -> None:
     with contextlib.ExitStack() as stack:
         folder = tempfile.TemporaryDirectory(prefix="course-", ignore_cleanup_errors=True)
         scratch = Path(stack.enter_context(folder))
-        (scratch / "unpacked").mkdir()
-        submissions = find_submissions(arguments.submissions, scratch / "unpacked", without=out)
+        submissions = find_submissions(arguments.submissions, scratch, without=out)
         out.mkdir(parents=True, exist_ok=True)  # only what exists can be hidden from the sandbox
         stack.enter_context(locked(out))
-        paper = paper_of(assignment, notebook, editions_of(master))
+        paper = paper_of(assignment)
         record = _record(arguments, paper, submissions)
         known, was_finished = len(record.results), record.is_finished
-        intake = add_download(record, submissions, assignment.notebook, arguments.student)
+        waiting = add_download(record, submissions, paper.template, arguments.student)
         if known and not arguments.add and (was_finished or len(record.results) > known):
             raise _in_use(out)  # without --add, a run can only be finished
         if known:  # at once: from here on, the earlier results are not the whole class
@@ -71,36 +62,27 @@ def grade_download(arguments: Namespace) -> None:
 
         limits = Limits(arguments.time_limit, arguments.memory_limit * MB)
         if assignment.is_project:
-            grader: Batch = ProjectReader(assignment, notebook, paper)
+            judge: Judge = ProjectReader(assignment).judge
         else:
             runners = stack.enter_context(contextlib.closing(_runners(arguments, master, scratch)))
-            grader = Grader(assignment, notebook, paper, runners, limits, **record.options)
+            judge = Grader(assignment, runners, limits, **record.options).judge
         affordable = max(1, psutil.virtual_memory().available // limits.memory)
         workers = arguments.workers or min(joblib.cpu_count(), affordable)
         # `kill` should tidy up as Ctrl-C does.
         usual_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
         stack.callback(signal.signal, signal.SIGTERM, usual_handler)
         try:
-            grader.grade(record, intake.waiting, out, workers)
+            grade_all(judge, record, waiting, out, workers)
         except KeyboardInterrupt:
-            absorb_repeats(record)
-            _write_reports(out, record)
+            bring_up_to_date(out, record)
             print("Interrupted. Run the same command again, and it will finish.", file=sys.stderr)
             raise
         except CourseError as error:
             raise CourseError(f"{error} Mend that, and the same command will finish.") from error
-        absorb_repeats(record)
-        _list(intake.news)
-        _summarise(record, len(intake.waiting) if known else None)
-        _write_reports(out, record)
-        if any(result.is_graded for result in record.results):
-            print(f"Grades: {out / GRADES}\nThe class at a glance: {out / CLASS_PAGE}")
-            print(
-                f"Next: mark on the pages in {out / 'answers'}, put the files that they save in "
-                f"{out / MARKS}, settle the rest in {out / SHEET}, and run `course return`."
-            )
-        else:
-            print("Is that the right assignment and download? To try again, name a new folder.")
+        bring_up_to_date(out, record)
+    if known:
+        print(f"Files that were new or unfinished: {len(waiting)}.")
+    _summarise(record, out)
 
 
 def _runners(arguments: Namespace, master: Path, scratch: Path) -> Runners:
@@ -117,30 +99,11 @@ def _in_use(out: Path) -> CourseError:
     )
 
 
-def _assignment(master: Path, exercises: Path | None) -> Assignment:
-    assignment = load_assignment(master)
-    try:
-        return assignment.with_exercises_from(exercises) if exercises else assignment
-    except Exception as error:
-        raise CourseError(f"--exercises: {exercises}: {type(error).__name__}: {error}") from error
-
-
 def _record(arguments: Namespace, paper: Paper, submissions: list[Submission]) -> Record:
     """Return the record to add to. All in it is graded alike, so its options stand."""
     out = arguments.out
     record = open_record(out) if has_results(out) else Record(paper)
-    if record.paper.outline != paper.outline:
-        raise CourseError(
-            f"{out} has the results of another assignment. It set {record.paper.outline}, "
-            f"and this one sets {paper.outline}."
-        )
-    if record.is_migrated:  # the reports did not hold all of the paper
-        record.paper = paper
-    for id, task in record.paper.questions.items():
-        # A missing rubric or translation is taken in. Boxes that may be ticked are never replaced.
-        new = paper.questions[id]
-        if new != task and (not task.rubric or (task.rubric == new.rubric and new.translations)):
-            record.paper.questions[id], record.are_views_current = new, False
+    record.take_in(paper)
     for name, default in _DEFAULTS.items():
         given = getattr(arguments, name)
         stored = record.options.setdefault(name, given or default)
@@ -151,36 +114,34 @@ def _record(arguments: Namespace, paper: Paper, submissions: list[Submission]) -
             )
     if arguments.roster:
         files = [result.file for result in record.results] + [each.file for each in submissions]
-        record.roster, record.are_views_current = (
-            read_roster(arguments.roster, files, paper.template),
-            False,
-        )
+        record.roster = read_roster(arguments.roster, files, paper.template)
+        record.are_views_current = False
     return record
 
 
-def _write_reports(out: Path, record: Record) -> None:
-    # The sheet first: once the views are current, the run counts as finished.
-    for news in update_sheet(out, record) + write_views(out, record):
-        print(printable(news))
-
-
-def _summarise(record: Record, waiting: int | None) -> None:
-    summary = summary_of(record)
+def _summarise(record: Record, out: Path) -> None:
+    summary = Summary(record)
     _list(f"{file!r}: {why}" for file, why in summary.flagged)
     _list(f"{student}: {timing}" for student, timing in summary.late)
-    if waiting is not None:
-        print(f"Files that were new or unfinished: {waiting}.")
     graded, files, flagged = len(summary.graded), len(summary.files), len(summary.flagged)
     print(f"Graded {graded} of {files} files, with {flagged} to look at.")
     if unanswered := sum(len(result.unanswered) for result in summary.files):
         print(f"Written answers not found: {unanswered}. They are flagged on their pages.")
     if record.roster:
-        print(printable(f"Handed in nothing: {', '.join(map(str, summary.absent)) or 'nobody'}."))
+        tell(f"Handed in nothing: {', '.join(map(str, summary.absent)) or 'nobody'}.")
+    if summary.graded:
+        print(f"Grades: {out / GRADES}\nThe class at a glance: {out / CLASS_PAGE}")
+        print(
+            f"Next: mark on the pages in {out / 'answers'}, put the files that they save in "
+            f"{out / MARKS}, settle the rest in {out / SHEET}, and run `course return`."
+        )
+    else:
+        print("Is that the right assignment and download? To try again, name a new folder.")
 
 
 def _list(lines: Iterable[str]) -> None:
     lines = list(lines)
     for line in lines[:_MOST_LISTED]:
-        print(printable(f"  {line}"))
+        tell(f"  {line}")
     if len(lines) > _MOST_LISTED:
         print(f"  and {len(lines) - _MOST_LISTED} more")

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from course.errors import CourseError
-from course.teaching.grading.stage import build_stage, compile_libraries
+from course.teaching.grading.stage import build_stage
 from helpers.paths import INSTALLED_FILES, PACKAGE
 
 _STAGE_INSIDE = "/judging-models"
@@ -67,7 +67,7 @@ def isolated_sandbox(scratch: Path, private: list[Path]) -> Sandbox:
     bubblewrap = shutil.which("bwrap")
     if bubblewrap is None:
         raise _unavailable("bubblewrap is not installed (`sudo apt install bubblewrap`)")
-    stage = _prepare(scratch, private)
+    stage = build_stage(scratch, private)
     python = Path(sys.executable).resolve()
     home = Path(sys.base_prefix).resolve()
     libraries = [
@@ -111,7 +111,7 @@ def isolated_sandbox(scratch: Path, private: list[Path]) -> Sandbox:
 
 def trusting_sandbox(scratch: Path, private: list[Path], user: str | None = None) -> Sandbox:
     """Prepare to run student code as the instructor or another `user`, with limits only."""
-    home = scratch / "home"
+    home, stage = scratch / "home", build_stage(scratch, private)
     home.mkdir()
     if user:
         shutil.chown(home, user)
@@ -119,19 +119,12 @@ def trusting_sandbox(scratch: Path, private: list[Path], user: str | None = None
         **{name: os.environ[name] for name in _NEEDED_WHEN_TRUSTED if name in os.environ},
         **_ENVIRONMENT,
         **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR"), str(home)),
-        "PYTHONPATH": os.pathsep.join([str(_prepare(scratch, private)), *filter(None, sys.path)]),
+        "PYTHONPATH": os.pathsep.join([str(stage), *filter(None, sys.path)]),
     }
     sandbox = Sandbox([sys.executable, "-P", "-c"], environment, user)
     if failure := _try_out(sandbox):
         raise CourseError(f"Python could not be started to run the submissions: {failure}")
     return sandbox
-
-
-def _prepare(scratch: Path, private: list[Path]) -> Path:
-    compile_libraries()
-    stage = scratch / "stage"
-    build_stage(stage, [path.resolve() for path in private])
-    return stage
 
 
 def _mounts(visible: list[Path], hidden: list[Path]) -> list[str]:

@@ -56,7 +56,8 @@ def find_submissions(source: Path, scratch: Path, without: Path | None = None) -
     Members of zips are unpacked into `scratch` under numbers, so a name chosen by a student never
     becomes a path.
     """
-    finder = _Finder(scratch, without and without.resolve())
+    (unpacked := scratch / "unpacked").mkdir(mode=0o700, exist_ok=True)
+    finder = _Finder(unpacked, without and without.resolve())
     if not source.exists():
         raise CourseError(f"SUBMISSIONS: {source} does not exist.")
     if source.is_dir():

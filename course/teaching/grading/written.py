@@ -1,80 +1,81 @@
 """Find the written answers in a notebook, with or without its metadata."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection
 from difflib import SequenceMatcher
 
-from course.assignments import Question
-from course.markers import HAND_IN, OPEN_RUBRIC
-from course.notebooks import ANSWER_STUB, DELIMITER, Cell, Notebook
-from course.teaching.results.record import Answer
+from course.markers import ANSWER_LABEL, HAND_IN, OPEN_RUBRIC, question_in
+from course.notebooks import ANSWER_STUB, DELIMITER, Cell, Notebook, student_source
+from course.teaching.results.record import Answer, Task
 from helpers.language import speaking, tr
 
 _ALIKE = 0.7  # the share of a line that a rewording keeps
 
 
-def wording(question: Question, template: Notebook) -> Answer:
-    """Return the question as the template asks it, with its heading."""
-    cell = next(cell for cell in template.cells if question.is_asked_by(cell.source))
-    return Answer(cell.source.partition(OPEN_RUBRIC)[0], cell.pictures)
-
-
-def rubric(question: Question, master: Notebook) -> Answer:
-    """Return the model answer and its rubric. A template has at most an open rubric."""
+def task_in(master: Notebook, question: str, points: int) -> Task:
+    """Return a question as students get it, and its model answer or else any open rubric."""
+    asking = master.questions()[question]
+    asked = student_source(asking.source, asking.kind).partition(OPEN_RUBRIC)[0]
+    rubric = Answer(asking.source.partition(OPEN_RUBRIC)[2].strip(), asking.pictures)
     for cell in master.cells:
-        if (text := question.after_label(cell.source)) and DELIMITER.search(text):
+        label, text = split_label(cell.source)
+        if label == question and DELIMITER.search(text):
             kept = "\n".join(line for line in text.splitlines() if not DELIMITER.search(line))
-            return Answer(kept.strip(), cell.pictures)
-    for cell in master.cells:
-        if question.is_asked_by(cell.source) and OPEN_RUBRIC in cell.source:
-            return Answer(cell.source.partition(OPEN_RUBRIC)[2].strip(), cell.pictures)
-    return Answer()
+            rubric = Answer(kept.strip(), cell.pictures)
+    return Task(points, "", Answer(asked, asking.pictures), rubric or Answer())
 
 
 def written_answers(
-    notebook: Notebook, questions: Sequence[Question], template: Notebook
+    notebook: Notebook, questions: Collection[str], template: Notebook
 ) -> dict[str, Answer]:
     """Return, by question id, what the student added between a question and the next heading."""
-    given_cells = {cell.source for cell in template.cells if cell.kind == "code"}
-    given_lines = {
-        line for cell in template.cells if cell.kind != "code" for line in cell.source.splitlines()
-    }
-    headings = {line for line in given_lines if line.startswith("#")}
-    asked = {question.id: _asking_lines(question, template) for question in questions}
-    by_grade_id = {f"answer_{question.id.replace('.', '_')}": question for question in questions}
-    pieces: dict[str, list[str]] = {question.id: [] for question in questions}
-    pictures: dict[str, dict[str, str]] = {question.id: {} for question in questions}
-    with speaking(notebook.language):
-        stub = tr(ANSWER_STUB)
-    current = None
-    for cell in notebook.cells:
-        if cell.source in given_cells:
-            continue
-        current = by_grade_id.get(str(cell.grade_id), current)
-        lines: dict[str, list[str]] = {question.id: [] for question in questions}
+    given_code, language = set(template.code), notebook.language
+    headings = {line for line in template.lines if line.startswith("#")}
+    asked = {id: _asking_lines(template, id) for id in questions}
+    by_grade_id = {f"answer_{id.replace('.', '_')}": id for id in questions}
+    pieces: dict[str, dict[str, Answer]] = defaultdict(dict)  # by text: a duplicate counts once
+    current = ""
+    for cell in (cell for cell in notebook.cells if cell.source not in given_code):
+        current, own = by_grade_id.get(str(cell.grade_id), current), defaultdict(list)
         # By line, because students merge cells and type into the one that asks the question.
         for line in cell.source.splitlines():
-            starting = (
-                q for q in questions if q.is_asked_by(line) or q.after_label(line) is not None
-            )
-            current = next(starting, None if line in headings else current)
-            if current and not is_given(line, asked[current.id], current.is_asked_by(cell.source)):
-                own = line if (rest := current.after_label(line)) is None else rest
-                lines[current.id].append(own.replace(ANSWER_STUB, "").replace(stub, ""))
-        for key, own_lines in lines.items():
-            if text := "\n".join(own_lines).strip():
-                pieces[key].append(_as_markdown(text, cell))
-                pictures[key] |= cell.pictures
-    # A duplicated cell counts once.
-    return {key: Answer("\n\n".join(dict.fromkeys(pieces[key])), pictures[key]) for key in pieces}
+            label, words = split_label(line)
+            if (starting := label or question_in(line)) in questions:
+                current = starting
+            elif line in headings:
+                current = ""
+            if current and not is_given(line, asked[current], question_in(cell.source) == current):
+                own[current].append(words if label == current else line)
+        for id, lines in own.items():
+            if text := without_stub(lines, language):
+                text = _as_markdown(text, cell)
+                pieces[id][text] = Answer(text, cell.pictures)
+    return {id: joined(pieces[id].values()) for id in questions}
 
 
 def stray_text(notebook: Notebook) -> Answer:
     """Return the Markdown that the student added below "Hand in", which belongs to no question."""
     prose = [cell for cell in notebook.cells if cell.kind != "code"]
-    ends = (i for i, cell in enumerate(prose) if HAND_IN.match(cell.source))
-    own = prose[next(ends, len(prose)) + 1 :]
-    pictures = {name: url for cell in own for name, url in cell.pictures.items()}
-    return Answer("\n\n".join(cell.source for cell in own).strip(), pictures)
+    end = next((i for i, cell in enumerate(prose) if HAND_IN.match(cell.source)), len(prose))
+    return joined([Answer(cell.source, cell.pictures) for cell in prose[end + 1 :]])
+
+
+def split_label(text: str) -> tuple[str, str]:
+    """Return the id in the answer's label that begins `text`, if one does, and all after it."""
+    return (found["id"], text[found.end() :]) if (found := ANSWER_LABEL.match(text)) else ("", text)
+
+
+def without_stub(lines: list[str], language: str) -> str:
+    """Join a student's lines, but for the template's words that stood in for them."""
+    with speaking(language):
+        return "\n".join(lines).replace(ANSWER_STUB, "").replace(tr(ANSWER_STUB), "").strip()
+
+
+def joined(pieces: Collection[Answer], between: str = "\n\n") -> Answer:
+    """Return one text, with the pictures that it shows."""
+    text = between.join(piece.text for piece in pieces if piece).strip()
+    pictures = {name: url for piece in pieces for name, url in piece.pictures.items()}
+    return Answer(text, {name: url for name, url in pictures.items() if name in text})
 
 
 def is_given(line: str, asked: set[str], in_question: bool) -> bool:
@@ -86,9 +87,9 @@ def is_given(line: str, asked: set[str], in_question: bool) -> bool:
     return any(pair.quick_ratio() >= _ALIKE and pair.ratio() >= _ALIKE for pair in pairs)
 
 
-def _asking_lines(question: Question, template: Notebook) -> set[str]:
-    cells = (cell for cell in template.cells if question.is_asked_by(cell.source))
-    return {line for cell in cells for line in cell.source.splitlines()} - {""}
+def _asking_lines(template: Notebook, question: str) -> set[str]:
+    cells = [cell for cell in template.cells if question_in(cell.source) == question]
+    return set(Notebook(cells).lines) - {""}
 
 
 def _as_markdown(text: str, cell: Cell) -> str:

@@ -37,8 +37,8 @@ _Uploads = dict[tuple[int, Parts], CanvasName]  # one user's, by download and pl
 
 def canvas_names(
     downloads: Sequence[Download], is_student_number: Callable[[str], bool]
-) -> list[CanvasName | None]:
-    """Return what Canvas's name says of each path of the last download, if Canvas named it."""
+) -> dict[Parts, CanvasName]:
+    """Return what Canvas's name says of each path of the last download that has one."""
     places = [{path: _place(path, each) for path in each.paths} for each in downloads]
     parts = {place[-1] for each in places for place in each.values() if place}
     names = _settle({part: _readings(part) for part in parts})
@@ -47,9 +47,8 @@ def canvas_names(
     for number, each in enumerate(places):
         for path, place in each.items():
             if place and not is_student_number((name := names[place[-1]]).attachment):
-                seen = first_seen.setdefault(
-                    place[downloads[number].wrappers :] or place, (number, place)
-                )
+                inside = place[downloads[number].wrappers :] or place  # the same in each download
+                seen = first_seen.setdefault(inside, (number, place))
                 files[name.id or name.name][seen] = name
             else:
                 others += is_notebook(path)
@@ -60,7 +59,7 @@ def canvas_names(
         len(own) for own in files.values() if _hold_together(own, downloads, senders, len(files))
     )
     is_canvas = 2 * for_canvas > sum(map(len, files.values())) + others
-    return [names[place[-1]] if place and is_canvas else None for place in places[-1].values()]
+    return {path: names[at[-1]] for path, at in places[-1].items() if at and is_canvas}
 
 
 def _place(path: Parts, download: Download) -> Parts:

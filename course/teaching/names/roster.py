@@ -54,8 +54,12 @@ class Roster:
         return [Member(name or number, number) for name, number in zip(names, numbers, strict=True)]
 
     def numbered(self, number: str) -> Member | None:
-        """Return the student who has that number."""
         return self._by_number.get(_plain(number))
+
+    def without(self, found: Iterable[Member | None]) -> list[Member]:
+        """Return the students who are not among the `found`."""
+        present = set(found)
+        return [member for member in self.members if member not in present]
 
     def find(self, files: Sequence[str], number: str = "") -> Member | None:
         """Return whose `files` these are, by the `number` or else by the one in their paths.
@@ -138,19 +142,16 @@ def _header_and_rows(rows: list[list[str]]) -> tuple[list[str], list[list[str]]]
     """Pass over any title. With no heading for names, a first row with a number is a student."""
     width = max(map(len, rows), default=0)
     rows = [[cell.strip() for cell in row] + [""] * (width - len(row)) for row in rows]
-    tops = [
-        (sum(map(bool, row)), -n)
-        for n, row in enumerate(rows[:10])
-        if any(map(_NAME_HEADING.match, row))
-    ]
-    top = (
-        -max(tops)[1]
-        if tops
-        else next((n for n, row in enumerate(rows) if sum(map(bool, row)) > 1), 0)
-    )
+    headed = [row for row in rows[:10] if any(map(_NAME_HEADING.match, row))]
+    first_wide = next((row for row in rows if _filled(row) > 1), None)
+    top = rows.index(header) if (header := max(headed, key=_filled, default=first_wide)) else 0
     if not rows or any(re.fullmatch(r"[a-zA-Z]?\d{3,}", cell) for cell in rows[top]):
         return [""] * width, rows[top:]
     return rows[top], rows[top + 1 :]
+
+
+def _filled(row: list[str]) -> int:
+    return sum(map(bool, row))
 
 
 def _plain(text: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
-from course.teaching.names.canvas import CanvasName, canvas_names
+from course.teaching.names.canvas import canvas_names
 from course.teaching.names.paths import Download, Parts, stem
 from course.teaching.names.roster import Roster
 
@@ -43,36 +43,39 @@ class Upload:
     is_vouched: bool = False  # the instructor said whose it is
 
 
+Sender = tuple[Student, Upload]
+
+
 def identify_students(
     downloads: Sequence[Download],
     known: Collection[Student] = (),
     roster: Roster | None = None,
     usual: Collection[str] = (),
-) -> list[tuple[Student, Upload]]:
+) -> list[Sender]:
     """Return who sent each file of the last download. The others show the class's layout.
 
     What classmates call their file is `usual`, and so nobody's name.
     """
     download, names = downloads[-1], {student.name for student in known if not student.id}
     canvas = canvas_names(downloads, lambda text: bool(roster and roster.numbered(text)))
-    by_path = dict(zip(dict.fromkeys(download.paths), canvas, strict=True))
     title_length = _title_length(downloads)
     sections = {name.rpartition("/")[0] for name in names}
 
-    def identify(path: Parts) -> tuple[Student, Upload]:
+    def identify(path: Parts) -> Sender:
         for part in path:
             if found := _MOODLE.match(part):
                 return Student(found["name"], found["id"] or "", MOODLE), Upload()
             if found := _BLACKBOARD.match(part):
                 user = found["who"][title_length:]
                 return Student(user, user, BLACKBOARD), Upload(int(found["time"].replace("-", "")))
-        if name := by_path[path]:
-            return _from_canvas(name)
+        if name := canvas.get(path):
+            suffix = PurePath(name.own).suffix.lower()
+            upload = Upload(int(name.attachment or 0), suffix, name.is_late)
+            return Student(name.name or name.id, name.id, CANVAS), upload
         if roster and (member := roster.find(["/".join(path)])):
             return Student(member.name, member.number, ROSTER), Upload()
-        return Student(
-            _guess(download.notebook_beside(path), download, names, usual, sections)
-        ), Upload()
+        beside = download.notebook_beside(path)
+        return Student(_guess(beside, download, names, sections, usual)), Upload()
 
     return [identify(path) for path in download.paths]
 
@@ -86,32 +89,24 @@ def _title_length(downloads: Sequence[Download]) -> int:
     return (shared.rfind("_") if len(senders) > 1 else shared.find("_")) + 1
 
 
-def _from_canvas(name: CanvasName) -> tuple[Student, Upload]:
-    upload = Upload(int(name.attachment or 0), PurePath(name.own).suffix.lower(), name.is_late)
-    return Student(name.name or name.id, name.id, CANVAS), upload
-
-
 def _guess(
-    path: Parts, download: Download, known: set[str], usual: Collection[str], sections: set[str]
+    path: Parts, download: Download, known: set[str], sections: set[str], usual: Collection[str]
 ) -> str:
-    *folders, file = map(download.own_words, path)
-    for start, end in itertools.product(range(download.wrappers + 1), range(1, len(path))):
-        if (name := "/".join(filter(None, folders[start:end]))) in known and name not in sections:
+    """A name is a stretch of the path's own words: a `known` one, or else what tells it apart."""
+    words, top = list(map(download.own_words, path)), download.wrappers
+
+    def stretch(start: int, end: int | None = None) -> str:
+        return "/".join(filter(None, words[start:end]))
+
+    for end, start in itertools.product(range(1, len(path) + 1), range(top + 1)):
+        if (name := stretch(start, end)) in known and name not in sections:
             return name  # whatever is in a student's folder is theirs
     # A folder with one notebook is a student's. One with several may be a whole section.
-    is_alone = download.notebooks_in[path[:-1]] <= 1
-
-    def inside(wrappers: int) -> str:
-        names = list(filter(None, folders[wrappers:]))
-        is_own = names and is_alone and "/".join(names) not in sections
-        return "/".join(names if is_own else filter(None, [*names, file]))
-
-    nearest = list(filter(None, folders))[-1:]
-    name = inside(download.wrappers) or "".join(nearest)
-    if len(download.notebooks) == 1 and download.wrappers == len(folders) and nearest:
+    folder, nearest = stretch(top, -1), stretch(0, -1).rpartition("/")[2]
+    if folder and download.notebooks_in[path[:-1]] <= 1 and folder not in sections:
+        return folder
+    if nearest and len(download.notebooks) == 1 and top == len(path) - 1:
         # With no classmate to compare, either the folder or the file may have the name.
-        words = download.own_words(download.notebooks[0][-1])
-        name = "/".join(nearest if words in {"", *usual} else [*nearest, words])
-    others = [*map(inside, range(download.wrappers + 1)), "/".join([*nearest, file])]
-    name = next((each for each in (name, *others) if each in known), name)
-    return name or "/".join(map(stem, path[download.wrappers :]))
+        file = download.own_words(download.notebooks[0][-1])
+        return nearest if file in {"", *usual} else f"{nearest}/{file}"
+    return stretch(top) or nearest or "/".join(map(stem, path[top:]))

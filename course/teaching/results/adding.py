@@ -2,17 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from datetime import date
 
 from course.errors import CourseError
 from course.files import fingerprint
 from course.teaching.grading.submissions import Submission
 from course.teaching.names.paths import Download, is_notebook
-from course.teaching.names.students import CANVAS, ROSTER, Student, Upload, identify_students
+from course.teaching.names.students import (
+    CANVAS,
+    ROSTER,
+    Sender,
+    Student,
+    Upload,
+    identify_students,
+)
 from course.teaching.results.feedback import FileNames, report
 from course.teaching.results.record import Record, Result
 from course.teaching.results.work import Work, works_of
+from course.teaching.text import tell
 from helpers.language import later
 
 _GONE = later("it was gone from the download when the run was finished")
@@ -22,26 +30,25 @@ _PASSED_OVER = (
 )
 
 
-@dataclass
-class Intake:
-    """The files to grade, by their place in the record, and what to tell the instructor."""
-
-    waiting: dict[int, Submission] = field(default_factory=dict)
-    news: list[str] = field(default_factory=list)
-
-
 def add_download(
     record: Record, submissions: Sequence[Submission], template: str, sender: str | None = None
-) -> Intake:
-    """Add the files that `record` lacks. One that it has, under any name, changes nothing.
+) -> dict[int, Submission]:
+    """Add the files that `record` lacks, and return those to grade by their place in it.
 
-    With a `sender`, all of them are that student's latest work, whatever their paths say.
+    A file that it has, under any name, changes nothing. With a `sender`, all of them are that
+    student's latest work, whatever their paths say.
     """
-    known, intake = _Known(record, template), Intake()
-    found = _unfinished_results(record, submissions, template, sender, known.usual_words)
     if sender:
-        intake.news += _take_from_guessed(record, found)
-        known = _Known(record, template)
+        senders = [(_student_called(sender, record), Upload(is_vouched=True))] * len(submissions)
+    else:
+        senders = _senders(record, submissions, template)
+    found = [
+        Result(each.file, student, upload, len(record.downloads), _content(each))
+        for each, (student, upload) in zip(submissions, _as_listed(record, senders), strict=True)
+    ]
+    if sender:
+        _take_from_guessed(record, found)
+    known, waiting = _Known(record, template), {}
     by_student = defaultdict(list)
     for new, submission in zip(found, submissions, strict=True):
         by_student[new.student.key].append((new, submission))
@@ -53,16 +60,16 @@ def add_download(
         return len(record.results) - 1
 
     if sender and found[0].student.key not in known.works:
-        intake.news.append(f"{found[0].student} had no work in these results, and gets a new row.")
+        tell(f"{found[0].student} had no work in these results, and gets a new row.")
     for key, files in by_student.items():
         fresh, unchanged = [], []
         for new, submission in files:
             found_again |= set(same := known.places_of(new))
             if known.has_later_work(new):
-                intake.news.append(_PASSED_OVER.format(new))
+                tell(_PASSED_OVER.format(new))
             elif same:
                 unchanged.append((new, submission))
-                intake.waiting |= {p: submission for p in same if not known.results[p].is_finished}
+                waiting |= {p: submission for p in same if not known.results[p].is_finished}
             else:
                 fresh.append((new, submission))
         if not fresh:
@@ -74,12 +81,12 @@ def add_download(
                 append(result)
         elif not any(new.upload.id for new, _ in fresh):
             fresh = unchanged + fresh  # nothing says that the new file replaces those beside it
-        intake.waiting |= {append(new): submission for new, submission in fresh}
+        waiting |= {append(new): submission for new, submission in fresh}
     if record.results[-1].download == len(record.downloads):
         record.downloads.append(date.today().isoformat())
-    record.are_views_current &= not intake.waiting
+    record.are_views_current &= not waiting
     _give_up_the_gone(record, found_again)
-    return intake
+    return waiting
 
 
 class _Known:
@@ -92,7 +99,7 @@ class _Known:
         for place, result in enumerate(self.results):
             self.places[result.content].append(place)
             self.places[result.file].append(place)
-        self.usual_words = {""} | set(map(self._words_for_work, self.results))
+        self.usual_words = {"", *map(self._words_for_work, self.results)}
         with_id = [work for work in self.works.values() if work.student.id]
         self.has_ids = 2 * len(with_id) > len(self.works)
 
@@ -144,32 +151,24 @@ class _Known:
         return "" if words.casefold() in result.student.name.casefold() else words
 
 
-def _unfinished_results(
-    record: Record,
-    submissions: Sequence[Submission],
-    template: str,
-    sender: str | None,
-    usual: set[str],
-) -> list[Result]:
-    if sender:
-        senders = [(_student_called(sender, record), Upload(is_vouched=True))] * len(submissions)
-    else:
-        paths = defaultdict(list)
-        for result in record.results:
-            paths[result.download].append(tuple(result.file.split("/")))
-        downloads = [Download(each, template) for each in paths.values()]
-        downloads.append(Download([submission.parts for submission in submissions], template))
-        students = {result.student for result in record.results}
-        senders = identify_students(downloads, students, record.roster, usual)
-    # The class list knows a student who comes back by another way, such as by mail.
-    listed = {}
-    if roster := record.roster:
-        members = ((work.member_of(roster), work.student) for work in works_of(record))
-        listed = {(ROSTER, member.number): student for member, student in members if member}
-    return [
-        Result(each.file, listed.get(who.key, who), upload, len(record.downloads), _content(each))
-        for each, (who, upload) in zip(submissions, senders, strict=True)
-    ]
+def _senders(record: Record, submissions: Sequence[Submission], template: str) -> list[Sender]:
+    paths = defaultdict(list)
+    for result in record.results:
+        paths[result.download].append(tuple(result.file.split("/")))
+    paths[len(record.downloads)] = [submission.parts for submission in submissions]
+    downloads = [Download(each, template) for each in paths.values()]
+    students = {result.student for result in record.results}
+    usual = _Known(record, template).usual_words
+    return identify_students(downloads, students, record.roster, usual)
+
+
+def _as_listed(record: Record, senders: list[Sender]) -> list[Sender]:
+    """The class list knows a student who comes back by another way, such as by mail."""
+    if not (roster := record.roster):
+        return senders
+    members = ((work.member_of(roster), work.student) for work in works_of(record))
+    listed = {(ROSTER, member.number): student for member, student in members if member}
+    return [(listed.get(student.key, student), upload) for student, upload in senders]
 
 
 def _student_called(text: str, record: Record) -> Student:
@@ -177,9 +176,8 @@ def _student_called(text: str, record: Record) -> Student:
     students = [work.student for work in works_of(record)]
     members = record.roster.members if record.roster else []
     for group in (students, [Student(member.name, member.number, ROSTER) for member in members]):
-        found = [s for s in group if s.id == text] or [
-            s for s in group if s.name.casefold() == text.casefold()
-        ]
+        named = [student for student in group if student.name.casefold() == text.casefold()]
+        found = [student for student in group if student.id == text] or named
         if len(found) > 1:
             raise CourseError(
                 f"--student: {text} may be {' or '.join(map(str, found))}. Give the id."
@@ -204,17 +202,15 @@ def _is_older(result: Result, work: Work) -> bool:
     return 0 < result.upload.id < max(each.upload.id for each in work.notebooks)
 
 
-def _take_from_guessed(record: Record, found: list[Result]) -> list[str]:
+def _take_from_guessed(record: Record, found: list[Result]) -> None:
     """Drop files that were added under a guessed name, now that their student is named."""
     named = {(new.file, new.content): new.student for new in found}
-    wrong = [
-        result
-        for result in record.results
-        if named.get((result.file, result.content), result.student).key != result.student.key
-        if result.download and not result.student.id and not result.upload.is_vouched
-    ]
-    record.results = [result for result in record.results if result not in wrong]
-    return [f"{result.file} no longer counts for {result.student}." for result in wrong]
+    for result in list(record.results):
+        is_guessed = result.download and not result.student.id and not result.upload.is_vouched
+        student = named.get((result.file, result.content), result.student)
+        if is_guessed and student.key != result.student.key:
+            record.results.remove(result)
+            tell(f"{result.file} no longer counts for {result.student}.")
 
 
 def _give_up_the_gone(record: Record, found_again: set[int]) -> None:

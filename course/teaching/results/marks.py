@@ -6,14 +6,14 @@ which marks stand, and a copy of a file changes nothing.
 
 import json
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from course.errors import CourseError
 from course.teaching.names.students import Student
 from course.teaching.results.record import Paper, Record
 from course.teaching.results.work import Work, works_of
-from course.teaching.text import printable
+from course.teaching.text import printable, tell
 
 MARKS, MARKS_FORMAT = "marks", 1
 
@@ -39,24 +39,17 @@ class SavedMark:
         return f"{self.points:g}{boxes} from {self.marker} in {self.saved_in}"
 
 
-@dataclass
-class SavedMarks:
-    """The marks that nobody has replaced, by student and question, and what to tell of others."""
-
-    standing: dict[tuple[Student, str], list[SavedMark]] = field(default_factory=dict)
-    news: list[str] = field(default_factory=list)
+SavedMarks = dict[tuple[Student, str], list[SavedMark]]  # by student and question
 
 
 def read_marks(folder: Path, record: Record) -> SavedMarks:
-    """Read every file in marks/, or refuse the first that is not for these results."""
-    owners, saved = _Owners(record), SavedMarks()
+    """Return the marks that nobody has replaced, or refuse a file that is not for these results."""
+    owners, standing = _Owners(record), {}
     found: dict[tuple[Student, str], dict[object, SavedMark]] = defaultdict(dict)
-    for path in sorted((folder / MARKS).rglob("[!.]*")):
+    for path in filter(Path.is_file, sorted((folder / MARKS).rglob("[!.]*"))):
         name = path.relative_to(folder).as_posix()
-        if not path.is_file():
-            continue
         if ".json" not in path.name.lower():
-            saved.news.append(f"{name} was not read: a page saves its marks as .json.")
+            tell(f"{name} was not read: a page saves its marks as .json.")
             continue
         question, marks = _read_file(path, name, record.paper)
         strangers = []
@@ -71,11 +64,11 @@ def read_marks(folder: Path, record: Record) -> SavedMarks:
                 name, f"is for another class: this one has no such answer by {strangers[0]}"
             )
         if strangers:
-            saved.news.append(f"{name} has marks that fit no answer: {', '.join(strangers)}.")
+            tell(f"{name} has marks that fit no answer: {', '.join(strangers)}.")
     for key, distinct in found.items():
         replaced = {id for mark in distinct.values() for id in mark.replaces}
-        saved.standing[key] = [mark for mark in distinct.values() if mark.id not in replaced]
-    return saved
+        standing[key] = [mark for mark in distinct.values() if mark.id not in replaced]
+    return standing
 
 
 class _Owners:

@@ -3,6 +3,7 @@
 import html
 from collections.abc import Sequence
 from typing import Any
+from urllib.parse import unquote
 
 from markdown_it.token import Token
 from markupsafe import Markup
@@ -38,7 +39,7 @@ def _picture(_self: Any, tokens: Sequence[Token], index: int, _options: Any, env
     env["left"] -= len(picture)
     if picture and env["left"] >= 0:
         return f'<img src="{html.escape(picture)}" alt="{html.escape(tokens[index].content)}">'
-    missing = tr("A picture is not in the notebook ({address}).", address=address[:100])
+    missing = tr("A picture is not in the notebook ({address}).", address=unquote(address)[:100])
     note = tr("A picture is too large to show here.") if picture else missing
     return f"<mark>{html.escape(note)}</mark>"
 

@@ -9,7 +9,7 @@ from course.errors import CourseError
 from course.files import write_whole
 from course.teaching.names.roster import Roster
 from course.teaching.names.students import Student, Upload
-from helpers.language import ORIGINAL
+from helpers.language import ORIGINAL, tr
 
 RECORD = "results.json"
 RECORD_FORMAT = 2  # 1 had no translations or evidence, and its pages could not mark
@@ -82,12 +82,13 @@ class Result:
     def status(self) -> str:
         """`graded`, `graded, but ...` or `review: ...`."""
         if not self.is_graded:
-            return f"review: {self.cause or 'the run was interrupted before this file'}"
-        return f"graded, but {', and '.join(self.doubts)}" if self.doubts else "graded"
+            cause = tr(self.cause) or "the run was interrupted before this file"
+            return tr("review: {cause}", cause=cause)
+        doubts = tr(", and ").join(map(tr, self.doubts))
+        return tr("graded, but {doubts}", doubts=doubts) if doubts else tr("graded")
 
     @property
     def unanswered(self) -> list[str]:
-        """The questions to which no answer was found."""
         return [question for question, answer in self.answers.items() if not answer]
 
 
@@ -116,11 +117,11 @@ class Paper:
     questions: dict[str, Task]
     template: str = ""  # the name of its notebook
 
-    @property
-    def outline(self) -> str:
-        """The same text for two papers whose marks can stand in one sheet."""
+    def outline(self, in_full: bool) -> str:
+        """Return the same text for two papers whose marks can stand in one sheet."""
+        names = (name + f" ({task.points})" * in_full for name, task in self.exercises.items())
         questions = (f"question {id} for {task.points}" for id, task in self.questions.items())
-        return ", ".join([f"{' '.join(self.exercises)} for {self.possible} points", *questions])
+        return ", ".join([f"{' '.join(names)} for {self.possible} points", *questions])
 
 
 @dataclass
@@ -140,10 +141,22 @@ class Record:
         """Whether the last run came to its end."""
         return self.are_views_current and all(result.is_finished for result in self.results)
 
-    @property
-    def is_migrated(self) -> bool:
-        """Whether all its results come from an older release's reports, which name no options."""
-        return bool(self.results) and not self.options
+    def take_in(self, paper: Paper) -> None:
+        """Complete the stored paper from the assignment as it now is, or refuse another."""
+        is_migrated = "seed" not in self.options  # from reports, which did not hold all of it
+        ours, theirs = (each.outline(in_full=not is_migrated) for each in (self.paper, paper))
+        if ours != theirs:
+            raise CourseError(
+                f"These results are of another assignment. It set {ours}, and this one {theirs}."
+            )
+        if is_migrated:
+            self.paper = paper
+        for id, task in self.paper.questions.items():
+            # A missing rubric or translation is added. Boxes that may be ticked are never replaced.
+            new = paper.questions[id]
+            is_translated = task.rubric == new.rubric and new.translations
+            if new != task and (is_translated or not task.rubric):
+                self.paper.questions[id], self.are_views_current = new, False
 
     def save(self, folder: Path) -> None:
         """Write all of the record, or leave the last one whole."""
@@ -152,7 +165,6 @@ class Record:
 
 
 def read_record(folder: Path) -> Record:
-    """Return the record in `folder`."""
     path = folder / RECORD
     try:
         fields = json.loads(path.read_bytes())

@@ -1,5 +1,6 @@
 """marks.xlsx: a row for each student, in which the instructor marks and settles."""
 
+import itertools
 import shutil
 from collections import defaultdict
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ from course.teaching.results.markup import render
 from course.teaching.results.record import Paper, Record
 from course.teaching.results.work import Work, works_of
 from course.teaching.tables import open_workbook, put, read_workbook, sheet_of, workbook_bytes
-from course.teaching.text import printable
+from course.teaching.text import printable, tell
 
 SHEET, TAB = "marks.xlsx", "marks"
 FUNCTIONS = "functions"
@@ -75,8 +76,8 @@ def is_row_of(row: Row, work: Work) -> bool:
     return row["student"] == name and id in ("", row["id"])
 
 
-def update_sheet(folder: Path, record: Record) -> list[str]:
-    """Give all finished work its row, and return what to tell the instructor.
+def update_sheet(folder: Path, record: Record) -> None:
+    """Give all finished work its row.
 
     A row says which version of the work it is for. So this can be repeated at any time, as when a
     copy of the workbook from before an update was saved over it.
@@ -85,9 +86,8 @@ def update_sheet(folder: Path, record: Record) -> list[str]:
     headings = ["student", "id", *most, "comment", "note", "file"]
     sheet = Sheet({name: number for number, name in enumerate(headings, start=1)}, {})
     sheet = sheet if is_new else read_sheet(folder, list(most))
-    changes, news = _changes(sheet, record)
-    if not changes and not is_new:
-        return []
+    if not (changes := _changes(sheet, record)) and not is_new:
+        return
     path = folder / SHEET
     book = _new_book(headings) if is_new else open_workbook(path, rich_text=True)
     tab = sheet_of(book, TAB)
@@ -103,49 +103,39 @@ def update_sheet(folder: Path, record: Record) -> list[str]:
             tab.add_data_validation(_at_most(points, f"{letter}{added[0]}:{letter}{added[-1]}"))
     if not is_new:  # openpyxl writes back no charts, and no results of formulas
         copy = shutil.copy2(path, place_aside(folder, SHEET))
-        news.append(f"{SHEET} has changed: if it is open, close it. The one before is {copy}.")
+        tell(f"{SHEET} has changed: if it is open, close it. The one before is {copy}.")
     write_whole(path, workbook_bytes(book))
-    return news
 
 
-def _changes(sheet: Sheet, record: Record) -> tuple[dict[int, dict[str, Any]], list[str]]:
-    """Return the cells to set in each row, and a sentence for each student who needs a new mark."""
+def _changes(sheet: Sheet, record: Record) -> dict[int, dict[str, Any]]:
+    """Return the cells to set in each row."""
     works, numbers = works_of(record), sheet.by_key()
     keys = {version.key for work in works for version in (work, *work.earlier)}
     # A row whose file was typed over is named by `course return`, and must not get a twin.
     strays = [row for row in sheet.rows.values() if row["file"] and row["file"] not in keys]
-    free = max(
-        (n for n, row in sheet.rows.items() if row["file"] in keys), default=sheet.header_row
-    )
+    last = max((numbers[key][-1] for key in keys & numbers.keys()), default=sheet.header_row)
+    free = (number for number in itertools.count(last + 1) if number not in sheet.rows)
     changes: dict[int, dict[str, Any]] = {}
-    news = []
     for work in works:
         if not work.is_finished or work.key in numbers:
             continue
         if before := next((each for each in work.earlier if each.key in numbers), None):
             number = numbers[before.key][0]
             if is_row_of(row := sheet.rows[number], work):
-                changes[number], void = _resubmitted(row, before, work, record)
-                news += [f"{work.student}: {void}"] if void else []
+                changes[number] = _resubmitted(row, before, work, record)
         elif not any(is_row_of(row, work) for row in strays):
-            while (free := free + 1) in sheet.rows:
-                pass
-            texts = {"student": work.student.name, "id": work.student.id, "comment": ""}
-            changes[free] = {name: printable(text) for name, text in texts.items()}
-            changes[free] |= dict.fromkeys(record.paper.questions) | {FUNCTIONS: work.points}
-            changes[free] |= {"note": _note(work, record, work.points), "file": work.key}
-    return changes, news
+            name, id = printable(work.student.name), printable(work.student.id)
+            marks = dict.fromkeys(record.paper.questions) | {FUNCTIONS: work.points}
+            texts = {"comment": "", "note": _note(work, record, work.points), "file": work.key}
+            changes[next(free)] = {"student": name, "id": id, **marks, **texts}
+    return changes
 
 
-def _resubmitted(row: Row, before: Work, work: Work, record: Record) -> tuple[dict[str, Any], str]:
+def _resubmitted(row: Row, before: Work, work: Work, record: Record) -> dict[str, Any]:
     """A mark belongs to what was read. Where that has changed, the mark moves into the note."""
     changed = [id for id in record.paper.questions if _answers(before, id) != _answers(work, id)]
     values: dict[str, Any] = dict.fromkeys(changed)
-    is_the_graders = row[FUNCTIONS] in (
-        "",
-        f"{before.points:g}" if before.points is not None else "",
-    )
-    if is_the_graders:
+    if row[FUNCTIONS] in ("", "" if before.points is None else f"{before.points:g}"):  # not typed
         values[FUNCTIONS] = work.points
     elif not _has_same_functions(before, work):
         values[FUNCTIONS] = None
@@ -153,12 +143,15 @@ def _resubmitted(row: Row, before: Work, work: Work, record: Record) -> tuple[di
     void = " ".join(
         f"Mark column {name} again: it had {row[name]}." for name in changed if row[name]
     )
-    notes = [void, "The comment is on the earlier work." if row["comment"] else ""]
-    notes += [
+    if void:
+        tell(f"{work.student}: {void}")
+    notes = [
+        void,
+        row["comment"] and "The comment is on the earlier work.",
         _note(work, record, values.get(FUNCTIONS, 0)),
-        f"Earlier: {row['note']}" if row.get("note") else "",
+        row.get("note") and f"Earlier: {row['note']}",
     ]
-    return values | {"note": " ".join(filter(None, notes))[:_LONGEST_NOTE], "file": work.key}, void
+    return values | {"note": " ".join(filter(None, notes))[:_LONGEST_NOTE], "file": work.key}
 
 
 def _answers(work: Work, question: str) -> list[str]:
@@ -194,15 +187,7 @@ def _new_book(headings: list[str]) -> Workbook:
 
 
 def _at_most(points: int, cells: str) -> DataValidation:
-    words = f"From 0 to {points}"
-    return DataValidation(
-        "decimal",
-        "0",
-        str(points),
-        showErrorMessage=True,
-        showInputMessage=True,
-        allowBlank=True,
-        sqref=cells,
-        prompt=words,
-        error=words,
-    )
+    validation = DataValidation("decimal", "0", str(points), sqref=cells, allowBlank=True)
+    validation.showErrorMessage = validation.showInputMessage = True
+    validation.prompt = validation.error = f"From 0 to {points}"
+    return validation

@@ -1,14 +1,13 @@
 """The reports of a results folder, each made from the record alone."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 
 from course.pages import page
 from course.teaching.results.question_page import question_page
 from course.teaching.results.record import Record, Result
-from course.teaching.results.summary import summary_of
-from course.teaching.results.work import Work, works_of
+from course.teaching.results.work import Summary, Work, works_of
 from course.teaching.tables import csv_bytes
 from course.teaching.text import printable, spreadsheet_text
 from helpers.paths import course_folder
@@ -30,15 +29,6 @@ def views(record: Record) -> dict[str, Callable[[], bytes]]:
     return {GRADES: partial(_grades, record, works), **texts}
 
 
-def _as_they_stand(works: list[Work]) -> Iterator[tuple[Result, bool]]:
-    """Yield every file's result, and whether a later one has replaced it."""
-    for work in works:
-        counting = {result.report_file: result for result in work.notebooks}
-        for result in work.results:
-            is_replaced = result.download < work.notebooks[0].download
-            yield counting.get(result.report_file, result), is_replaced
-
-
 def _encoded(text: Callable[[], str]) -> bytes:
     return printable(text()).encode()
 
@@ -46,30 +36,26 @@ def _encoded(text: Callable[[], str]) -> bytes:
 def _grades(record: Record, works: list[Work]) -> bytes:
     names = list(record.paper.exercises)
     rows = [[*BEFORE_EXERCISES, *names, *AFTER_EXERCISES]]
-    for result, is_replaced in _as_they_stand(works):
-        marks, counts = result.marks, result.is_graded and not is_replaced
-        libraries = (f"{n}: {' '.join(m.libraries)}" for n, m in marks.items() if m.libraries)
-        rows.append(
-            [
-                *map(spreadsheet_text, (result.file, result.student.name, result.student.id)),
-                *(f"{marks[name].points:g}" if counts else "" for name in names),
-                f"{result.total:g}" if counts else "",
-                str(record.paper.possible),
-                spreadsheet_text("replaced by later work" if is_replaced else result.status),
-                spreadsheet_text(" | ".join(libraries)),
-                result.report_file if result.is_finished else "",
-            ]
-        )
+    for work in works:
+        counting = {result.report_file: result for result in work.notebooks}
+        for result in (counting.get(each.report_file, each) for each in work.results):
+            is_replaced = result.download < work.notebooks[0].download
+            marks, counts = result.marks, result.is_graded and not is_replaced
+            who = map(spreadsheet_text, (result.file, result.student.name, result.student.id))
+            points = [f"{marks[name].points:g}" if counts else "" for name in names]
+            points += [f"{result.total:g}" if counts else "", str(record.paper.possible)]
+            used = (f"{n}: {' '.join(m.libraries)}" for n, m in marks.items() if m.libraries)
+            status = "replaced by later work" if is_replaced else result.status
+            notes = map(spreadsheet_text, (status, " | ".join(used)))
+            feedback = result.report_file if result.is_finished else ""
+            rows.append([*who, *points, *notes, feedback])
     return csv_bytes(rows, for_excel=True)
 
 
 def _class_page(record: Record) -> str:
-    summary = summary_of(record)
-    unanswered = [
-        (r.file, f"no answer found to {', '.join(r.unanswered)}")
-        for r in summary.graded
-        if r.unanswered
-    ]
+    summary = Summary(record)
+    lacking = (result for result in summary.graded if result.unanswered)
+    unanswered = [(r.file, f"no answer found to {', '.join(r.unanswered)}") for r in lacking]
     return page(
         "class.html",
         title=f"The class on {record.paper.name}",

@@ -7,10 +7,13 @@ from functools import cached_property
 
 from course.files import fingerprint
 from course.teaching.names.paths import is_notebook
-from course.teaching.names.roster import Member, Roster
+from course.teaching.names.roster import NOT_LISTED, Member, Roster
 from course.teaching.names.students import BLACKBOARD, ROSTER, Student
 from course.teaching.results.record import Answer, Record, Result
 from course.teaching.text import printable
+from helpers.language import later, tr
+
+_LISTED_BY_ID = (ROSTER, BLACKBOARD)  # other platforms' ids are not a class list's
 
 
 @dataclass(frozen=True)
@@ -34,8 +37,8 @@ class Work:
     @property
     def earlier(self) -> list["Work"]:
         """The work as it stood before each later download."""
-        later = sorted({result.download for result in self.results})[1:]
-        return [Work([each for each in self.results if each.download < end]) for end in later]
+        ends = sorted({result.download for result in self.results})[1:]
+        return [Work([each for each in self.results if each.download < end]) for end in ends]
 
     @cached_property
     def notebooks(self) -> list[Result]:
@@ -102,18 +105,33 @@ class Work:
     def timing(self, record: Record) -> str:
         """Say that the work is late, by the platform's word, or was added to the first download."""
         last = self.notebooks[-1]
-        verb = "Handed in again, and added" if self.earlier else "Added"
-        sentences = ["Late."] if last.upload.is_late else []
-        sentences += [f"{verb} on {record.downloads[last.download]}."] if last.download else []
+        sentences = [tr("Late.")] if last.upload.is_late else []
+        if last.download:
+            again, first = later("Handed in again, and added on {day}."), later("Added on {day}.")
+            sentences += [tr(again if self.earlier else first, day=record.downloads[last.download])]
         return " ".join(sentences)
 
     def member_of(self, roster: Roster, typed_id: str = "") -> Member | None:
         """Return the student's row of a class list."""
-        if self.student.platform in (ROSTER, BLACKBOARD) and (
-            own := roster.numbered(self.student.id)
-        ):
-            return own
-        return roster.find([result.file for result in self.results], typed_id)
+        own = roster.numbered(self.student.id) if self.student.platform in _LISTED_BY_ID else None
+        return own or roster.find([result.file for result in self.results], typed_id)
+
+
+class Summary:
+    """How a class stands: the `files` that count, those that need a person, and who is late."""
+
+    def __init__(self, record: Record) -> None:
+        works, roster = works_of(record), record.roster
+        self.files = [result for work in works for result in work.notebooks]
+        self.graded = [result for result in self.files if result.is_graded]
+        self.late = [(work.student, timing) for work in works if (timing := work.timing(record))]
+        self.flagged = [(r.file, r.status) for r in self.files if r.status != "graded"]
+        self.absent: list[Member] = []
+        if roster:
+            members = [work.member_of(roster) for work in works]
+            strangers = (work for work, member in zip(works, members, strict=True) if not member)
+            self.flagged += [(work.notebooks[0].file, NOT_LISTED) for work in strangers]
+            self.absent = roster.without(members)
 
 
 def works_of(record: Record) -> list[Work]:
@@ -122,12 +140,6 @@ def works_of(record: Record) -> list[Work]:
     for result in record.results:
         by_student[result.student.key].append(result)
     return list(map(Work, by_student.values()))
-
-
-def absent(roster: Roster, found: list[Member | None]) -> list[Member]:
-    """Return those on a class list who are not among the `found`."""
-    present = set(found)
-    return [member for member in roster.members if member not in present]
 
 
 def _may_be_the_work(result: Result) -> bool:

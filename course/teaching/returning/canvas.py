@@ -3,10 +3,10 @@
 import json
 from collections.abc import Callable
 
+from course.files import zip_bytes
 from course.teaching.names.students import CANVAS
-from course.teaching.returning.parcel import Parcel
 from course.teaching.returning.totals import Tally
-from course.teaching.tables import csv_bytes, zip_bytes
+from course.teaching.tables import csv_bytes
 from course.teaching.text import spreadsheet_text
 
 
@@ -24,20 +24,18 @@ _WRAPPERS: dict[str, Callable[[str], bytes]] = {
 }
 
 
-def for_canvas(tally: Tally, possible: int, title: str) -> Parcel:
+def for_canvas(tally: Tally, possible: int, title: str) -> dict[str, bytes]:
     """Pack the grades under the users' ids, and the feedback under those of their files."""
-    parcel, feedback = Parcel(), {}
+    feedback = {}
     rows = [["Student", "ID", "Section", title], ["Points Possible", "", "", str(possible)]]
-    for grade in parcel.known_to(CANVAS, tally):
+    for grade in tally.known_to(CANVAS):
         student = grade.student
         is_anonymous = student.name == "anon"
         if is_anonymous or not student.id.isdecimal():
-            parcel.problems.append(
-                f"{student}: Canvas imports by user id only. Enter {grade.total} by hand"
-            )
+            tally.leave_out(student, f"Canvas imports by user id only. Enter {grade.total} by hand")
         else:
             rows.append([spreadsheet_text(student.name), student.id, "", grade.total])
-            parcel.returned += 1
+            tally.returned += 1
         results = (*grade.work.results, *grade.work.notebooks, *grade.work.graded)
         uploads = [r.upload for r in results if r.upload.id and r.upload.suffix in _WRAPPERS]
         if uploads and student.id.isalnum():
@@ -46,11 +44,6 @@ def for_canvas(tally: Tally, possible: int, title: str) -> Parcel:
             name = f"{start}_{student.id}_{upload.id}_notes{upload.suffix}"
             feedback[name] = _WRAPPERS[upload.suffix](grade.feedback)
         else:
-            parcel.problems.append(
-                f"{student}: no Canvas file to attach feedback to. Use `--to folder`"
-            )
-    parcel.files = {"grades.csv": csv_bytes(rows, False), "feedback.zip": zip_bytes(feedback)}
-    parcel.advice = [
-        f"In Canvas, first set the assignment's points to {possible}: an import won't."
-    ]
-    return parcel
+            tally.leave_out(student, "no Canvas file to attach feedback to. Use `--to folder`")
+    tally.advice += [f"In Canvas, first set the assignment's points to {possible}: imports won't."]
+    return {"grades.csv": csv_bytes(rows, for_excel=False), "feedback.zip": zip_bytes(feedback)}

@@ -6,22 +6,16 @@ from pathlib import Path
 
 from course.errors import CourseError
 from course.files import on_disk, place_aside, write_whole
-from course.teaching.text import printable
+from course.teaching.text import printable, tell
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """Declare the options of `course return`."""
     add = parser.add_argument
     add("results", metavar="RESULTS", type=Path, help="a folder that `course grade` wrote")
     add("--to", required=True, choices=("canvas", "moodle", "folder"))
     add("--title", help="for Canvas or a class list: the assignment's exact title")
     add("--worksheet", metavar="FILE", type=Path, help="for Moodle: the downloaded worksheet")
-    add(
-        "--roster",
-        metavar="FILE",
-        type=Path,
-        help="for a folder: a class list, if grading had none",
-    )
+    add("--roster", metavar="FILE", type=Path, help="for a folder: the class list")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -45,20 +39,16 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _give_back(folder: Path, arguments: argparse.Namespace) -> int:
     from course.teaching.names.roster import read_roster
-    from course.teaching.results.folder import open_record, write_views
+    from course.teaching.results.folder import bring_up_to_date, open_record
     from course.teaching.results.marks import read_marks
-    from course.teaching.results.sheet import SHEET, has_sheet, maxima, read_sheet, update_sheet
+    from course.teaching.results.sheet import SHEET, has_sheet, maxima, read_sheet
     from course.teaching.returning import canvas, moodle, plain
     from course.teaching.returning.totals import add_up
 
     record, had_sheet = open_record(folder), has_sheet(folder)
-    for news in write_views(folder, record) + update_sheet(folder, record):
-        print(printable(news))
-    saved = read_marks(folder, record)
-    for news in saved.news:
-        print(printable(news))
+    bring_up_to_date(folder, record)
     most = maxima(record.paper)
-    tally = add_up(record, read_sheet(folder, list(most)), saved)
+    tally = add_up(record, read_sheet(folder, list(most)), read_marks(folder, record))
     if not had_sheet:
         waiting = [str(student) for student, work in tally.everybody if not work.is_finished]
         unfinished = f" Run `course grade` again to finish {', '.join(waiting)}." if waiting else ""
@@ -68,22 +58,23 @@ def _give_back(folder: Path, arguments: argparse.Namespace) -> int:
         )
 
     if arguments.to == "canvas":
-        parcel = canvas.for_canvas(tally, sum(most.values()), arguments.title)
+        files = canvas.for_canvas(tally, sum(most.values()), arguments.title)
     elif arguments.to == "moodle":
-        parcel = moodle.for_moodle(tally, sum(most.values()), arguments.worksheet)
+        files = moodle.for_moodle(tally, sum(most.values()), arguments.worksheet)
     else:
-        roster, files = record.roster, (result.file for result in record.results)
+        roster, paths = record.roster, (result.file for result in record.results)
         if arguments.roster:
-            roster = read_roster(arguments.roster, files, record.paper.template)
-        parcel = plain.for_folder(tally, most, roster, arguments.title)
-    _deliver(parcel.files, out := folder / arguments.to)
-    if problems := tally.problems + parcel.problems:
-        print(*(f"  {printable(problem)}" for problem in problems), sep="\n")
+            roster = read_roster(arguments.roster, paths, record.paper.template)
+        files = plain.for_folder(tally, most, roster, arguments.title)
+    _deliver(files, out := folder / arguments.to)
+    for problem in tally.problems:
+        tell(f"  {problem}")
+    if tally.problems:
         print(f"The above is left out. Settle it on the questions' pages or in {folder / SHEET}.")
-    print(f"{out} has the grades of {parcel.returned} student{'s' * (parcel.returned != 1)}.")
-    for advice in parcel.advice:
-        print(printable(advice))
-    return 1 if problems else 0
+    print(f"{out} has the grades of {tally.returned} student{'s' * (tally.returned != 1)}.")
+    for advice in tally.advice:
+        tell(advice)
+    return 1 if tally.problems else 0
 
 
 def _deliver(files: dict[str, bytes], out: Path) -> None:

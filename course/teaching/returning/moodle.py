@@ -7,20 +7,26 @@ assignment has them, the grade, its maximum, a stage if it has them, and whether
 import contextlib
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter
+from functools import cache
 from pathlib import Path
 
 from course.errors import CourseError
+from course.files import zip_bytes
 from course.markers import any_word_for
 from course.teaching.names.students import MOODLE, Student
-from course.teaching.returning.parcel import Parcel
 from course.teaching.returning.totals import Tally, Unsettled
-from course.teaching.tables import csv_bytes, read_csv, zip_bytes
+from course.teaching.tables import csv_bytes, read_csv
 
 _PARTICIPANT = re.compile(r"[^\d.]*(\d+)[^\d.]*")  # "Participant 71", in any language
 _NUMBER = re.compile(r"\d+([.,]\d+)?")
 _NO = re.compile(any_word_for("no"))
 _YES_OR_NO = re.compile(f"{any_word_for('yes')}|{any_word_for('no')}")
+_AS_IS = (
+    "Give Moodle's grading worksheet as it was downloaded, for an assignment that is graded in "
+    "points. If it is that, download it with Moodle's language set to English."
+)
+_UNLOCK = "Unlock it, or remove its override, in the gradebook"
 _ADVICE = (
     'In Moodle, upload the grades before the feedback, and tick "Allow updating records that have '
     'been modified more recently". That erases newer comments, so use a fresh worksheet each time.'
@@ -38,62 +44,59 @@ class Worksheet:
             raise CourseError(f"{path} lacks participants, or has rows of another length. {_AS_IS}")
         self.grade, self.maximum = self._grade_columns(path)
         self.by_id = {_PARTICIPANT.sub(r"\1", row[0]): row for row in self.rows}
-        # A group's folder has the group's id, which may also be some participant's.
-        self.groups: dict[str, dict[str, list[list[str]]]] = {}
-        self.status = self.grade - 1
-        found = max(1, sum(self._is_participant(student) for student in students))
-        for column in reversed(range(max(2, self.grade - 2), self.grade)):
-            groups: dict[str, dict[str, list[list[str]]]] = defaultdict(lambda: defaultdict(list))
-            for row in self.rows:
-                groups[_letters(row[column])][row[column]].append(row)
-            if (count := sum(_letters(student.name) in groups for student in students)) >= found:
-                self.groups, self.status, found = dict(groups), column - 1, count
-        if "Status" in self.header:
-            self.status = self.header.index("Status")
+        self.students, self.group = students, self._group_column(students)
+        before = (self.group or self.grade) - 1
+        self.status = self.header.index("Status") if "Status" in self.header else before
 
     def rows_of(self, student: Student) -> list[list[str]]:
         """Return a student's row, or those of a group's members."""
-        if self.groups:
-            alike = list(self.groups.get(_letters(student.name), {}).values())
-            if len(alike) != 1:
-                raise Unsettled(f"the worksheet has {len(alike)} groups of that name")
-            return alike[0]
+        if self.group:
+            rows = [r for r in self.rows if _letters(r[self.group]) == _letters(student.name)]
+            if (alike := len({row[self.group] for row in rows})) != 1:
+                raise Unsettled(f"the worksheet has {alike} groups of that name")
+            return rows
         if student.id not in self.by_id:
             raise Unsettled("the worksheet has no such participant")
         if not self._is_participant(student):
             raise Unsettled(f"in the worksheet, that id is {self.by_id[student.id][1]}'s")
         return [self.by_id[student.id]]
 
-    def without_work(self, students: list[Student]) -> list[tuple[list[str], bool]]:
-        """Return the rows that are none of those students', and whether each says it has work."""
+    def without_work(self) -> list[tuple[list[str], bool]]:
+        """Return the rows that are none of the students', and whether each says it has work."""
         theirs: dict[str, str] = {}
-        for student in students:
+        for student in self.students:
             with contextlib.suppress(Unsettled):
                 theirs |= {row[0]: row[self.status] for row in self.rows_of(student)}
         submitted = {status.partition(" - ")[0] for status in theirs.values()}
         others = (row for row in self.rows if row[0] not in theirs)
         return [(row, row[self.status].partition(" - ")[0] in submitted) for row in others]
 
-    def is_locked(self, row: list[str]) -> bool:
-        """Tell whether the row says that its grade cannot be changed."""
-        return any(map(_NO.fullmatch, row[self.maximum + 1 : self.maximum + 3]))
+    def locks(self, row: list[str]) -> list[str]:
+        """Return the cells of which one may say whether the row's grade can be changed."""
+        return row[self.maximum + 1 : self.maximum + 3]
 
     def unread_locks(self) -> str:
         """Return the heading after the maximum, if it may lock rows in an unknown language."""
-        values = {cell for row in self.rows for cell in row[self.maximum + 1 : self.maximum + 2]}
-        is_known = any(
-            all(_YES_OR_NO.fullmatch(cell) for cell in column)
-            for column in list(zip(*self.rows, strict=True))[self.maximum + 1 : self.maximum + 3]
-        )
-        return self.header[self.maximum + 1] if len(values) > 1 and not is_known else ""
+        columns = list(map(set, zip(*map(self.locks, self.rows), strict=True)))
+        is_known = any(all(map(_YES_OR_NO.fullmatch, column)) for column in columns)
+        differs = bool(columns) and len(columns[0]) > 1
+        return self.locks(self.header)[0] if differs and not is_known else ""
+
+    def _group_column(self, students: list[Student]) -> int:
+        """Go by names, or return 0: a group's folder has an id that may be a participant's too."""
+
+        def named(column: int) -> int:
+            groups = {_letters(row[column]) for row in self.rows}
+            return sum(_letters(student.name) in groups for student in students)
+
+        best = max(range(max(2, self.grade - 2), self.grade), key=named, default=0)
+        return best if named(best) >= max(1, sum(map(self._is_participant, students))) else 0
 
     def _is_participant(self, student: Student) -> bool:
         """In blind marking every folder has the first column's word for a name."""
-        row = self.by_id.get(student.id, [])
-        ours, names = _words(student.name), [_words(cell) for cell in row[:2]]
-        return any(ours and ours <= name for name in names) or _letters(student.name) in map(
-            _letters, row[1:2]
-        )
+        row, ours = self.by_id.get(student.id, []), _words(student.name)
+        is_same = _letters(student.name) in map(_letters, row[1:2])
+        return is_same or any(ours and ours <= _words(cell) for cell in row[:2])
 
     def _grade_columns(self, path: Path) -> tuple[int, int]:
         headings = [heading.strip().casefold() for heading in self.header]
@@ -113,13 +116,7 @@ class Worksheet:
         return found[0], found[0] + 1
 
 
-_AS_IS = (
-    "Give Moodle's grading worksheet as it was downloaded, for an assignment that is graded in "
-    "points. If it is that, download it with Moodle's language set to English."
-)
-
-
-def for_moodle(tally: Tally, possible: int, path: Path) -> Parcel:
+def for_moodle(tally: Tally, possible: int, path: Path) -> dict[str, bytes]:
     """Pack the worksheet with its grades, and the feedback under the ids of the download."""
     worksheet = Worksheet(path, [student for student, _ in tally.everybody])
     for maximum in {row[worksheet.maximum] for row in worksheet.rows}:
@@ -128,51 +125,49 @@ def for_moodle(tally: Tally, possible: int, path: Path) -> Parcel:
                 f"{path} is out of {re.sub(r'[.,]0+$', '', maximum)}, and the assignment out of "
                 f"{possible}. Set Moodle's maximum grade to {possible}, and download it again."
             )
-    parcel, feedback = Parcel(advice=[_ADVICE]), {}
-    names = Counter(_letters(student.name) for student, _ in tally.everybody)
-    for grade in parcel.known_to(MOODLE, tally):
+    tally.advice.append(_ADVICE)
+    feedback = {}
+    names = Counter(_letters(student.name) for student in worksheet.students)
+    for grade in tally.known_to(MOODLE):
         student = grade.student
         try:
-            if worksheet.groups and names[_letters(student.name)] > 1:
+            if worksheet.group and names[_letters(student.name)] > 1:
                 raise Unsettled("another group has the same name")
             rows = worksheet.rows_of(student)
         except Unsettled as problem:
-            parcel.problems.append(f"{student}: {problem}")
+            tally.leave_out(student, problem)
             continue
         for row in rows:
-            if worksheet.is_locked(row):
-                parcel.problems.append(
-                    f"{student}: Moodle will not change the grade of {row[0]} to {grade.total}. "
-                    "Unlock it, or remove its override, in the gradebook"
-                )
+            if any(map(_NO.fullmatch, worksheet.locks(row))):
+                refusal = f"Moodle will not change the grade of {row[0]} to {grade.total}"
+                tally.leave_out(student, f"{refusal}. {_UNLOCK}")
                 continue
             is_comma = "," in row[worksheet.maximum]
             row[worksheet.grade] = grade.total.replace(".", ",") if is_comma else grade.total
-            parcel.returned += 1
+            tally.returned += 1
             if row[worksheet.status].endswith(" late"):
-                parcel.advice.append(f"{student}: {row[worksheet.status]}")
+                tally.advice.append(f"{student}: {row[worksheet.status]}")
         name = re.sub(r"[\W_]+", " ", student.name).strip() or "student"
-        feedback[f"{name}_{student.id}_assignsubmission_file/feedback.txt"] = (
-            grade.feedback.encode()
-        )
-    for row, has_submitted in worksheet.without_work([student for student, _ in tally.everybody]):
+        folder = f"{name}_{student.id}_assignsubmission_file"
+        feedback[f"{folder}/feedback.txt"] = grade.feedback.encode()
+    for row, has_submitted in worksheet.without_work():
         is_missed = has_submitted and not row[worksheet.grade]
         told = f"{row[0]}, {row[1]}: {'submitted, but ' * is_missed}has no work in these results"
-        (parcel.problems if is_missed else parcel.advice).append(told)
+        (tally.problems if is_missed else tally.advice).append(told)
     if column := worksheet.unread_locks():
-        parcel.problems.append(
+        tally.problems.append(
             f"The column {column!r} differs between rows, and Moodle skips those that cannot be "
             "changed. To have them named, download the worksheet in English"
         )
     table = csv_bytes([worksheet.header, *worksheet.rows], for_excel=False)
-    parcel.files = {"grades.csv": table, "feedback.zip": zip_bytes(feedback)}
-    return parcel
+    return {"grades.csv": table, "feedback.zip": zip_bytes(feedback)}
 
 
 def _words(name: str) -> set[str]:
     return set(filter(None, map(_letters, re.split(r"[\s_,]|(?<=\D)(?=\d)", name))))
 
 
+@cache
 def _letters(name: str) -> str:
     """Drop what Moodle may take out of a name when it makes it a folder's."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())

@@ -8,8 +8,6 @@ from openpyxl import Workbook
 
 from course.teaching.names.roster import NOT_LISTED, Member, Roster
 from course.teaching.results.feedback import FileNames
-from course.teaching.results.work import absent
-from course.teaching.returning.parcel import Parcel
 from course.teaching.returning.totals import Grade, Tally
 from course.teaching.tables import csv_bytes, put, workbook_bytes
 from course.teaching.text import printable, spreadsheet_text
@@ -17,13 +15,15 @@ from course.teaching.text import printable, spreadsheet_text
 _NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
 
 
-def for_folder(tally: Tally, most: dict[str, int], roster: Roster | None, title: str) -> Parcel:
+def for_folder(
+    tally: Tally, most: dict[str, int], roster: Roster | None, title: str
+) -> dict[str, bytes]:
     """Pack each student's marks and feedback."""
-    parcel, grades, names = Parcel(), tally.grades, FileNames()
+    files, grades, names = {}, tally.grades, FileNames()
     if roster:
-        listed = _on_the_list(tally, roster, parcel)
+        listed = _on_the_list(tally, roster)
         grades = list(listed.values())
-        parcel.files[f"class_list{roster.suffix}"] = _filled_in(roster, listed, title or "total")
+        files[f"class_list{roster.suffix}"] = _filled_in(roster, listed, title or "total")
     parts = [name if name.isalpha() else f"question {name}" for name in most]
     rows = [["student", "id", *parts, "total", "possible", "comment", "feedback"]]
     for grade in grades:
@@ -31,12 +31,12 @@ def for_folder(tally: Tally, most: dict[str, int], roster: Roster | None, title:
         points = [*(f"{each:g}" for each in grade.marks.values()), grade.total]
         name = names.next(grade.student)
         rows.append([*who, *points, str(sum(most.values())), spreadsheet_text(grade.comment), name])
-        parcel.files[name] = grade.feedback.encode()
-    parcel.files["grades.csv"], parcel.returned = csv_bytes(rows, for_excel=True), len(grades)
-    return parcel
+        files[name] = grade.feedback.encode()
+    tally.returned = len(grades)
+    return files | {"grades.csv": csv_bytes(rows, for_excel=True)}
 
 
-def _on_the_list(tally: Tally, roster: Roster, parcel: Parcel) -> dict[Member, Grade]:
+def _on_the_list(tally: Tally, roster: Roster) -> dict[Member, Grade]:
     """Return the grade of each member who has exactly one, and name the other grades."""
     members = {
         work.student.key: work.member_of(roster, "" if work.student.id else student.id)
@@ -44,21 +44,18 @@ def _on_the_list(tally: Tally, roster: Roster, parcel: Parcel) -> dict[Member, G
     }
     count, listed = Counter(members.values()), {}
     for grade in tally.grades:
-        if (member := members[grade.work.student.key]) is None:
-            cure = (
-                f"Enter {grade.total} by hand"
-                if grade.work.student.id
-                else "Type the number under id"
-            )
-            parcel.problems.append(f"{grade.student}: {NOT_LISTED}. {cure}")
+        student, member = grade.student, members[grade.work.student.key]
+        if member is None and grade.work.student.id:
+            tally.leave_out(student, f"{NOT_LISTED}. Enter {grade.total} by hand")
+        elif member is None:
+            tally.leave_out(student, f"{NOT_LISTED}. Type the number under id")
         elif count[member] > 1:
-            parcel.problems.append(f"{grade.student}: another row is also {member}'s")
+            tally.leave_out(student, f"another row is also {member}'s")
         else:
-            listed[member] = replace(
-                grade, student=replace(grade.student, id=grade.student.id or member.number)
-            )
-    if missing := absent(roster, list(members.values())):
-        parcel.advice.append(f"Handed in nothing, so no grade: {', '.join(map(str, missing))}")
+            numbered = replace(student, id=student.id or member.number)
+            listed[member] = replace(grade, student=numbered)
+    if missing := roster.without(members.values()):
+        tally.advice.append(f"Handed in nothing, so no grade: {', '.join(map(str, missing))}")
     return listed
 
 
@@ -67,15 +64,11 @@ def _filled_in(roster: Roster, listed: dict[Member, Grade], title: str) -> bytes
     kept = sorted({roster.number_column, *roster.name_columns})
     # Blackboard knows a column by what follows its title, as in "Lab 1 [Total Pts: 20] |4711".
     heading = next((each for each in roster.header if each.split(" [")[0] == title), title)
-    texts = [[*(roster.header[column] for column in kept), heading]]
-    texts += [[row[column] for column in kept] for row in roster.rows]
-    # A grade that the list already has, such as one for work on paper, must not be blanked.
-    at = roster.header.index(heading) if heading in roster.header else None
-    totals = [
-        listed[member].total if member in listed else row[at] if at is not None else ""
-        for member, row in zip(roster.members, roster.rows, strict=True)
-    ]
-    rows = [texts[0], *([*row, total] for row, total in zip(texts[1:], totals, strict=True))]
+    rows = [[*(roster.header[column] for column in kept), heading]]
+    for member, row in zip(roster.members, roster.rows, strict=True):
+        # A grade that the list already has, such as one for work on paper, must not be blanked.
+        had = row[roster.header.index(heading)] if heading in roster.header else ""
+        rows += [[*(row[at] for at in kept), listed[member].total if member in listed else had]]
     if roster.suffix == ".csv":  # the platform must read numbers as they are
         safe = ([t if _NUMBER.fullmatch(t) else spreadsheet_text(t) for t in row] for row in rows)
         return csv_bytes(safe, for_excel=True)

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 
 from course.teaching.names.students import Student
 from course.teaching.results.marks import SavedMark, SavedMarks
@@ -35,18 +37,42 @@ class Grade:
         return f"{sum(self.marks.values()):g}"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Tally:
-    """The settled `grades`, everybody's work with the id in the sheet, and what is not settled."""
+    """The settled `grades`, and everybody's work with the id in the sheet.
 
-    grades: list[Grade]
-    everybody: list[tuple[Student, Work]]
-    problems: list[str]
+    Packing for a platform counts what is `returned`, and adds to what the instructor is told.
+    """
+
+    grades: list[Grade] = field(default_factory=list)
+    everybody: list[tuple[Student, Work]] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)  # what is left out
+    advice: list[str] = field(default_factory=list)
+    returned: int = 0
+
+    def leave_out(self, student: object, why: object) -> None:
+        """Note why something of a student's is not returned."""
+        self.problems.append(f"{student}: {why}")
+
+    def known_to(self, platform: str) -> Iterator[Grade]:
+        """Yield the grades whose id is their own on that platform, and leave out the others."""
+        ours = ("", platform)
+        count = Counter(student.id for student, _ in self.everybody if student.platform in ours)
+        for grade in self.grades:
+            if not (who := grade.student).id:
+                self.leave_out(who, f"id is blank. Type the one that {platform} has")
+            elif who.platform not in ours:
+                self.leave_out(who, f"this is a {who.platform} id. Enter {grade.total} by hand")
+            elif count[who.id] > 1:
+                cure = "If both are theirs, add the later file again with --student"
+                self.leave_out(who, f"another row has the same id. {cure}")
+            else:
+                yield grade
 
 
 def add_up(record: Record, sheet: Sheet, saved: SavedMarks) -> Tally:
     """Join each student's work to their row of the sheet, and to the marks from the pages."""
-    tally, numbers = Tally([], [], []), sheet.by_key()
+    tally, numbers = Tally(), sheet.by_key()
     for work in works_of(record):
         rows = [sheet.rows[number] for number in numbers.pop(work.key, [])]
         typed_id = rows[0]["id"] if rows else ""
@@ -55,15 +81,13 @@ def add_up(record: Record, sheet: Sheet, saved: SavedMarks) -> Tally:
         try:
             tally.grades.append(_grade(student, work, rows, saved, record.paper))
         except Unsettled as problem:
-            tally.problems.append(f"{student}: {problem}")
+            tally.leave_out(student, problem)
             for version in work.earlier:
                 numbers.pop(version.key, None)
     for row in (sheet.rows[number] for strays in numbers.values() for number in strays):
         if row["student"]:
-            tally.problems.append(
-                f"{row['student']}: this row's file is not one that counts. "
-                "Put it back, or delete the row"
-            )
+            cure = "Put it back, or delete the row"
+            tally.leave_out(row["student"], f"this row's file is not one that counts. {cure}")
     return tally
 
 
@@ -85,7 +109,7 @@ def _grade(student: Student, work: Work, rows: list[Row], saved: SavedMarks, pap
     marks, reasons, faults = {}, {}, []
     for name, points in most.items():
         try:
-            on_pages = saved.standing.get((work.student, name), [])
+            on_pages = saved.get((work.student, name), [])
             current = [mark for mark in on_pages if mark.answer == work.fingerprint(name)]
             marks[name] = _agreed(_typed(row[name], points), current, on_pages)
             reasons[name] = current
@@ -127,10 +151,8 @@ def _typed(typed: str, most: int) -> float | None:
 
 def _feedback(grade: Grade, reasons: dict[str, list[SavedMark]], paper: Paper) -> str:
     most = maxima(paper)
-    lines = [
-        tr("Your grade: {total} of {most} points.", total=grade.total, most=sum(most.values())),
-        "",
-    ]
+    title = tr("Your grade: {total} of {most} points.", total=grade.total, most=sum(most.values()))
+    lines = [title, ""]
     for name, points in grade.marks.items():
         if name == FUNCTIONS and not paper.exercises:
             continue

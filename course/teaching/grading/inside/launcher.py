@@ -17,20 +17,17 @@ import socket
 import sys
 from pathlib import Path
 
+from course.teaching.grading.inside import LIBRARIES
 from course.teaching.grading.inside.runner import Runner
 
-PRELOADED = (
-    *("matplotlib.pyplot", "matplotlib.backends.backend_agg", "pandas", "scipy.stats"),
-    *("sklearn.compose", "sklearn.datasets", "sklearn.linear_model", "sklearn.pipeline"),
-    *("helpers.datasets", "helpers.plots", "helpers.sparsity"),
-)
+_HELPERS = ("helpers.datasets", "helpers.plots", "helpers.sparsity")
 _SCRATCH = (Path("/tmp"), Path("/dev/shm"))
 _PR_SET_DUMPABLE = 4
 
 
 def main() -> None:
     """Serve notebooks until the grader closes the socket."""
-    for name in PRELOADED:
+    for name in (*LIBRARIES, "matplotlib.backends.backend_agg", *_HELPERS):
         importlib.import_module(name)
     runner, is_isolated = Runner.create(), os.getpid() == 1
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # process 1 gets only signals that it handles
