@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from course.studying.still_sliders import STATE, keep_pictures
+from course.studying.on_save import STATE, keep_pictures
 from helpers.plots import use_course_style
 from helpers.plots.sliders import WIDGET_VIEW, Explorer
 

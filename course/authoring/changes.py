@@ -13,23 +13,26 @@ from helpers.language import translations_folder
 from helpers.paths import HOME, PACKAGE
 
 LAST_RUNS = NOTEBOOKS / ".refreshed.json"
+_NOT_IN_A_NOTEBOOK = ("course.po", "slides.po")
 _IMPORT = re.compile(
     r"^\s*(?:from (helpers[\w.]*) import (\([^)]*\)|.*)|import (helpers[\w.]*))", re.M
 )
 
 
-def outputs_stand(path: Path, wanted: Any, stored: Any) -> bool:
-    """Tell whether the outputs `stored` at `path` came from the code of `wanted`, as things are."""
+def reuse_outputs(path: Path, wanted: Any, stored: Any) -> bool:
+    """Give `wanted` the outputs `stored` at `path`, if its code would give those as things are."""
     is_same_code = [c.source for c in _code(wanted)] == [c.source for c in _code(stored)]
-    return is_same_code and _last_runs().get(_name(path)) == _inputs(path, stored)
+    if not is_same_code or _last_runs().get(_name(path)) != _inputs(path, stored):
+        return False
+    for cell, run in zip(_code(wanted), _code(stored), strict=True):
+        cell.outputs, cell.execution_count = run.outputs, run.execution_count
+    return True
 
 
 def note_run(path: Path, notebook: Any) -> None:
     """Remember what one of the course's notebooks was made from."""
-    if (name := _name(path)) and (runs := _last_runs()).get(name) != (
-        now := _inputs(path, notebook)
-    ):
-        text = json.dumps(runs | {name: now}, indent=1, sort_keys=True)
+    if name := _name(path):
+        text = json.dumps(_last_runs() | {name: _inputs(path, notebook)}, indent=1, sort_keys=True)
         write_whole(LAST_RUNS, f"{text}\n".encode())
 
 
@@ -53,11 +56,11 @@ def _inputs(path: Path, notebook: Any) -> str:
     """Fingerprint the code with its outputs, and the files that it uses."""
     files = files_used(path, "\n".join(cell.source for cell in _code(notebook)))
     cells = [(cell.source, cell.execution_count, cell.outputs) for cell in _code(notebook)]
-    return fingerprint(json.dumps([cells, sorted(map(_of_file, files))], sort_keys=True).encode())
+    return fingerprint(json.dumps([cells, files], sort_keys=True).encode())
 
 
-def files_used(path: Path, code: str) -> list[Path]:
-    """Return the helpers, data, exercises and messages that `code`, in a notebook, may use."""
+def files_used(path: Path, code: str) -> list[str]:
+    """Fingerprint the helpers, data, exercises and messages that a notebook's `code` may use."""
     short = short_name(path)
     own = f"lesson{short}" if short.isdecimal() else short
     files = list(NOTEBOOKS.glob(f"exercises/{own}.py"))
@@ -72,7 +75,7 @@ def files_used(path: Path, code: str) -> list[Path]:
         ]
     translations = translations_folder(original_of(path)[1])
     files += [*translations.glob("messages/*.po"), *translations.glob(f"exercises/{own}.po")]
-    return files
+    return sorted(_of_file(file) for file in files if file.name not in _NOT_IN_A_NOTEBOOK)
 
 
 def _imported(source: str) -> set[Path]:
@@ -87,10 +90,6 @@ def _imported(source: str) -> set[Path]:
     return set(filter(Path.is_file, files))
 
 
-def _of_file(path: Path) -> str:
-    return _of_content(path, path.stat().st_mtime_ns)
-
-
 @cache
-def _of_content(path: Path, _modified: int) -> str:
+def _of_file(path: Path) -> str:
     return fingerprint(path.read_bytes())

@@ -1,11 +1,11 @@
-"""Find the faults in a notebook's figures, from inside its kernel.
+"""Watch a notebook's figures and sliders from inside its kernel, to find faults or save them.
 
-`course refresh` and the tests run `WATCH` before the first cell and `REPORT` after the last.
+`WATCH` runs before the first cell, `REPORT` after the last, and `SAVE` after one that draws.
 """
 
 import copy
-import gc
 import itertools
+import pathlib
 from collections.abc import Iterator
 from typing import Any
 from unittest.mock import patch
@@ -22,28 +22,48 @@ from helpers.plots.digest import describe_figure
 from helpers.plots.fonts import drawable
 from helpers.plots.sliders import Explorer
 
-WATCH = "__import__('course.authoring.figures').authoring.figures.watch()"
-REPORT = "__import__('course.authoring.figures').authoring.figures.report()"
+_HERE = "__import__('course.authoring.figures').authoring.figures"  # it binds no name
+WATCH, REPORT, SAVE = f"{_HERE}.watch()", f"{_HERE}.report()", _HERE + ".save({!r})"
 SLACK = 1.5  # pixels: the box of a text is a little larger than its ink
 TYPED = ["", r"$\oops$ <b>免费 café</b> " + "win money now " * 200]
 
-_shown: list[Figure] = []
+_shown: list[Figure | Explorer] = []
 
 
 def watch() -> None:
-    """Keep every figure that the notebook displays."""
+    """Keep every figure and slider that the notebook displays."""
+
+    def keep(shown: Figure | Explorer) -> object:
+        _shown.append(shown)
+        return shown._repr_mimebundle_() if isinstance(shown, Explorer) else None
+
     shell: Any = get_ipython()
-    shell.display_formatter.mimebundle_formatter.for_type(Figure, _shown.append)
+    for kind in (Figure, Explorer):
+        shell.display_formatter.mimebundle_formatter.for_type(kind, keep)
+
+
+def save(path: str) -> None:
+    """Save the last figure, or the last slider's function with each control's label and values."""
+    import cloudpickle  # it comes with the extra `slides`
+
+    shown: Any = _shown.pop()
+    if isinstance(shown, Explorer):
+        controls = {
+            name: (each.description, getattr(each, "options", ()), each.value)
+            for name, each in shown.controls.items()
+        }
+        shown = shown.draw, controls
+    pathlib.Path(path).write_bytes(cloudpickle.dumps(shown))
 
 
 def report() -> None:
     """Print one line for each fault, and nothing if there is none."""
-    for number, figure in enumerate(_shown, start=1):
+    for number, figure in enumerate([each for each in _shown if isinstance(each, Figure)], start=1):
         figure.set_layout_engine("none")  # as it was shown: each further layout shifts it
         titles = [figure.get_suptitle(), *(ax.get_title("left") for ax in figure.axes)]
         for fault in text_faults(figure):
             print(f"Figure {number} ({next(filter(None, titles), 'no title')!r}): {fault}")
-    for explorer in [thing for thing in gc.get_objects() if type(thing) is Explorer]:
+    for explorer in [each for each in _shown if isinstance(each, Explorer)]:
         for fault in slider_faults(explorer):
             print(f"{explorer.draw.__name__} {fault}")
 

@@ -10,7 +10,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from course.assignments import PROJECT, PROJECT_LESSON
 from course.authoring.translation.po_files import translated
-from course.authoring.translation.sources import NOTEBOOKS, OUTLINE, notebook_source, page_source
+from course.authoring.translation.sources import NOTEBOOKS, OUTLINE, notebook_source, outline_source
 from course.errors import CourseError
 from course.markers import STEP
 from course.notebooks import FORMAT_VERSION, METADATA_KEY
@@ -28,7 +28,7 @@ def make_project(language: str) -> nbformat.NotebookNode:
     if language == ORIGINAL:
         outline = (HOME / OUTLINE).read_text("utf-8")
     else:
-        outline = translated(page_source(OUTLINE, language))
+        outline = translated(outline_source(language))
     steps, cells = _code_by_step(NOTEBOOKS / PROJECT_LESSON, language), []
     pieces = [*_BREAK.split(outline), "", ""]
     for text, step, code in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):

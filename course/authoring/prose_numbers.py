@@ -6,7 +6,7 @@ beside it, and the heading of its column.
 """
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -81,11 +81,13 @@ def number_faults(markdown: str, outputs: Sequence[str], given: Collection[str])
 
 def printed_by(cell: Any) -> str:
     """Return a cell's outputs as text. A figure's digest holds too many numbers by chance."""
-    return "\n".join(
-        "".join(output.get("text") or output.get("data", {}).get("text/plain", ""))
-        for output in cell.get("outputs", [])
-        if "image/png" not in output.get("data", {})
-    )
+    outputs = cell.get("outputs", [])
+    return text_of(output for output in outputs if "image/png" not in output.get("data", {}))
+
+
+def text_of(outputs: Iterable[Any]) -> str:
+    texts = (each.get("text") or each.get("data", {}).get("text/plain", "") for each in outputs)
+    return "\n".join(map("".join, texts))
 
 
 def _form(number: str) -> str:

@@ -4,6 +4,9 @@ import argparse
 import sys
 from pathlib import Path
 
+from course.authoring.stored_form import refresh_notebook
+from course.authoring.translation.command import list_tasks, update_translations
+from course.authoring.translation.sources import NOTEBOOKS, english_notebooks
 from course.errors import CourseError
 from helpers.language import TRANSLATIONS, edition_folder
 
@@ -20,14 +23,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    # Imported here because Jupyter's libraries would slow the start of the other commands.
-    from course.authoring.stored_form import refresh_notebook
-    from course.authoring.translation.progress import update_translations
-    from course.authoring.translation.sources import NOTEBOOKS, english_notebooks, need_a_clone
-
     paths, failed, to_mend = arguments.notebooks, set(), 0
     if not paths:
-        need_a_clone()
         # First, because a translated notebook is made from the .po files as this leaves them.
         untranslated = update_translations()
         names = [path.relative_to(NOTEBOOKS) for path in english_notebooks()]
@@ -45,8 +42,6 @@ def run(arguments: argparse.Namespace) -> int:
             print(f"{path} was left as it was. {error}", file=sys.stderr)
             failed.add(path.name)
     if not arguments.notebooks:
-        for file, tasks in untranslated.items():
-            print(f"To translate, in {file}", *tasks, sep="\n  ")
-        left = to_mend + len(failed) + sum(map(len, untranslated.values()))
+        left = to_mend + len(failed) + list_tasks(untranslated)
         print(f"{left} to do. Then run this again." if left else "All is rebuilt.")
     return 1 if failed else 0

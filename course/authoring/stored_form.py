@@ -9,7 +9,7 @@ from nbformat.v4 import new_code_cell
 
 from course.assignments import PROJECT, PROJECT_LESSON, load_assignment, template_of
 from course.authoring import figures
-from course.authoring.changes import note_run, outputs_stand
+from course.authoring.changes import note_run, reuse_outputs
 from course.authoring.project import make_project
 from course.authoring.prose_numbers import stale_numbers
 from course.authoring.translation.faults import output_faults
@@ -19,7 +19,7 @@ from course.errors import CourseError
 from course.files import write_whole
 from course.handouts import make_template
 from course.running import KERNEL, run_cells
-from course.studying.still_sliders import drop_widget_views
+from course.studying.on_save import drop_widget_views
 from helpers.language import ORIGINAL, speaking
 
 # What editors and converters add. It varies from one machine to the next.
@@ -48,27 +48,20 @@ def refresh_notebook(path: Path, always_run: bool) -> dict[Path, list[str]]:
             raise CourseError(str(error)) from error
         wanted[template_of(path.resolve())] = blank
 
-    runs, faults = set(), {}
+    runs, faults = set(), {target: list[str]() for target in wanted}
     for target, notebook in wanted.items():
         before = _read(target) if target.exists() else None
-        if before and not always_run and outputs_stand(target, notebook, before):
-            faults[target] = _keep_outputs(notebook, before)
-        else:
-            faults[target] = _execute(notebook, target.resolve().parent)
+        if always_run or not before or not reuse_outputs(target, notebook, before):
+            faults[target] += _execute(notebook, target.resolve().parent)
             runs.add(target)
         _tidy(notebook)
         if language == ORIGINAL:
-            faults[target] += [
-                f"cell {cell} says {fault}" for cell, fault in stale_numbers(notebook, before)
-            ]
+            faults[target] += [f"cell {n} says {it}" for n, it in stale_numbers(notebook, before)]
         else:
             faults[target] += output_faults(_read(original_of(target)[0]), notebook)
 
     for target, notebook in wanted.items():
-        content = (nbformat.writes(notebook) + "\n").encode()
-        if not target.exists() or target.read_bytes() != content:
-            write_whole(target, content)
-        elif target not in runs and not faults[target]:
+        if not (_store(target, notebook) or target in runs or faults[target]):
             del faults[target]
         if not faults.get(target):  # or the next run would not look at its figures again
             note_run(target, notebook)
@@ -79,11 +72,15 @@ def refresh_notebook(path: Path, always_run: bool) -> dict[Path, list[str]]:
 
 def _refresh_project(path: Path, language: str) -> dict[Path, list[str]]:
     _tidy(project := make_project(language))
-    content = (nbformat.writes(project) + "\n").encode()
-    if path.exists() and path.read_bytes() == content:
-        return {}
-    write_whole(path, content)
-    return {path: []}
+    return {path: []} if _store(path, project) else {}
+
+
+def _store(path: Path, notebook: NotebookNode) -> bool:
+    """Write a notebook unless it is stored just so, and tell whether it was written."""
+    content = (nbformat.writes(notebook) + "\n").encode()
+    if is_new := not path.exists() or path.read_bytes() != content:
+        write_whole(path, content)
+    return is_new
 
 
 def _read(path: Path) -> NotebookNode:
@@ -91,13 +88,6 @@ def _read(path: Path) -> NotebookNode:
         return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
     except (OSError, ValueError, AttributeError, nbformat.ValidationError) as error:
         raise CourseError(f"It cannot be read as a notebook: {error}") from error
-
-
-def _keep_outputs(notebook: NotebookNode, before: NotebookNode) -> list[str]:
-    ours, theirs = ([c for c in each.cells if c.cell_type == "code"] for each in (notebook, before))
-    for cell, run in zip(ours, theirs, strict=True):
-        cell.outputs, cell.execution_count = run.outputs, run.execution_count
-    return []
 
 
 def _execute(notebook: NotebookNode, folder: Path) -> list[str]:

@@ -9,7 +9,6 @@ import contextlib
 import inspect
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from io import BytesIO
 from numbers import Integral, Real
 from typing import Any
 
@@ -20,10 +19,10 @@ from IPython.display import display
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ticker import AutoLocator
-from PIL import Image
 
 from helpers.language import tr
 from helpers.plots.digest import describe_figure
+from helpers.plots.png import png_of
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 PICTURES_KEPT = 128
@@ -63,12 +62,10 @@ class Explorer:
             for name, values in controls.items()
         }
         self.canvas = FigureCanvasAgg()
-        figure = self.figure()
-        self.digest = describe_figure(figure)
-        self.picture = widgets.Image(value=self._png(figure, compress_level=6))
+        self.first = self.figure()
+        self.digest = describe_figure(self.first)
+        self.picture = widgets.Image(value=self._png(self.first, compress_level=6))
         self.picture.layout.max_width, self.picture.layout.margin = "100%", "0"
-        self.positions = [ax.get_position(original=True) for ax in figure.axes]
-        self.title_places = [text.get_position() for text in figure.texts]
         self.problem = widgets.Label(layout={"display": "none"})
         self.box = widgets.VBox([*self.controls.values(), self.problem, self.picture])
         self.box.layout.align_items = "flex-start"
@@ -126,26 +123,16 @@ class Explorer:
         return self._png(figure, compress_level=1)
 
     def reuse_layout(self, figure: Figure) -> None:
-        """Put the axes where they first were. Layout is half the work, and makes them jump."""
-        if (len(figure.axes), len(figure.texts)) != (len(self.positions), len(self.title_places)):
-            return
-        if any(isinstance(control, widgets.Textarea) for control in self.controls.values()):
-            return  # typed words may need any amount of room
-        figure.set_layout_engine("none")
-        for ax, position in zip(figure.axes, self.positions, strict=True):
-            ax.set_position(position)
-        for text, place in zip(figure.texts, self.title_places, strict=True):
-            text.set_position(place)
+        """Lay a figure out like the first, unless words are typed, which may need any room."""
+        if not any(isinstance(control, widgets.Textarea) for control in self.controls.values()):
+            copy_layout(self.first, figure)
 
     def _png(self, figure: Figure, compress_level: int) -> bytes:
         # Every figure borrows one canvas, which remembers the labels and formulas it has set.
         self.canvas.figure = figure
         figure.set_canvas(self.canvas)
-        self.canvas.draw()  # once: savefig would draw twice whenever there is a layout engine
-        file = BytesIO()
-        picture = Image.fromarray(np.asarray(self.canvas.buffer_rgba())).convert("RGB")
-        picture.save(file, "png", compress_level=compress_level)
-        return file.getvalue()
+        self.canvas.draw()
+        return png_of(figure, compress_level=compress_level)
 
     def _repr_mimebundle_(self, **_options: object) -> dict[str, object]:
         # One bundle: a live notebook shows the widget, a stored one the PNG, and nbval the digest.
@@ -154,6 +141,16 @@ class Explorer:
             "image/png": bytes(self.picture.value),
             "text/plain": self.digest,
         }
+
+
+def copy_layout(first: Figure, figure: Figure) -> None:
+    """Put the axes where they first were. Layout is half the work, and makes them jump."""
+    if (len(figure.axes), len(figure.texts)) == (len(first.axes), len(first.texts)):
+        figure.set_layout_engine("none")
+        for ax, model in zip(figure.axes, first.axes, strict=True):
+            ax.set_position(model.get_position(original=True))
+        for text, placed in zip(figure.texts, first.texts, strict=True):
+            text.set_position(placed.get_position())
 
 
 def _control(name: str, values: Iterable[Any] | str, default: object) -> widgets.ValueWidget:

@@ -7,16 +7,15 @@ import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from io import BytesIO
 
 import numpy as np
 from markdown_it import MarkdownIt
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from PIL import Image
 
 from helpers.formulas import markdown, mathml
 from helpers.language import tr
+from helpers.plots.png import png_of
 from helpers.quiz.bank import Question
 from helpers.quiz.draws import Draw, Number, is_near
 
@@ -126,9 +125,9 @@ def show(question: Question, draw: Draw, formula: Callable[[str, bool], str] = m
     )
 
 
-def figure_of(draw: Draw, size: tuple[float, float] = FIGURE_SIZE) -> Figure:
+def figure_of(draw: Draw) -> Figure:
     """Return the draw's figure, in matplotlib's present style."""
-    figure = Figure(figsize=size, dpi=DOTS_PER_INCH, layout="constrained")
+    figure = Figure(figsize=FIGURE_SIZE, dpi=DOTS_PER_INCH, layout="constrained")
     if draw.figure:
         draw.figure(figure)
         if figure.get_children() == [figure.patch]:
@@ -137,11 +136,8 @@ def figure_of(draw: Draw, size: tuple[float, float] = FIGURE_SIZE) -> Figure:
 
 
 def _png(figure: Figure) -> bytes:
-    canvas, file = FigureCanvasAgg(figure), BytesIO()
-    canvas.draw()  # once: savefig would draw twice
-    picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-    picture.quantize(128, Image.Quantize.MAXCOVERAGE).save(file, "png")  # a third of the bytes
-    return file.getvalue()
+    FigureCanvasAgg(figure).draw()
+    return png_of(figure, in_palette=True)
 
 
 def _exhibit(draw: Draw) -> str:

@@ -12,7 +12,7 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import Locator, Page
 
-from course.authoring.stored_form import KERNEL
+from course.running import KERNEL
 from tests.support import lab
 from tests.support.notebooks import NOTEBOOKS, cells, read
 

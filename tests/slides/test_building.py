@@ -1,6 +1,8 @@
 """The command, the format, and the pieces that a slide is made of."""
 
+import os
 import re
+import time
 from types import SimpleNamespace
 
 import nbformat
@@ -169,6 +171,18 @@ def test_a_name_follows_its_cell_and_a_run_is_kept_until_the_code_changes(tmp_pa
     assert now()[1] != folder
     notebook.cells.insert(0, nbformat.v4.new_markdown_cell("New"))
     assert now()[0] == place + 1
+
+
+def test_a_new_run_removes_the_lessons_long_outdated_ones(tmp_path, monkeypatch):
+    monkeypatch.setattr(lesson, "user_cache_path", lambda _: tmp_path)
+    monkeypatch.setattr(lesson, "version", str)
+    monkeypatch.setattr(lesson, "run_cells", lambda *_, first: None)
+    for name, days in {"08-en-old": 8, "08-en-new": 6, "08-zh-old": 8, "09-en-old": 8}.items():
+        (tmp_path / name).mkdir()
+        os.utime(tmp_path / name, 2 * (time.time() - days * 24 * 3600,))
+    (source := Lesson("08"))._run()
+    left = {path.name for path in tmp_path.iterdir()}
+    assert left == {source.folder.name, "08-en-new", "08-zh-old", "09-en-old"}
 
 
 def test_a_table_gives_the_rows_and_columns_asked_for():

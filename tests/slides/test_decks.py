@@ -5,10 +5,11 @@ import re
 import pytest
 
 from course.teaching.slides.deck import course_decks, read_deck
-from course.teaching.slides.faults import deck_faults, omissions
+from course.teaching.slides.faults import deck_faults
 from course.teaching.slides.lesson import Lesson
 from helpers.quiz.bank import lesson_questions
 from support.notebooks import LESSONS, swapped
+from support.slides import omissions
 
 DECKS = course_decks()
 every_deck = pytest.mark.parametrize("number", DECKS)
@@ -47,6 +48,7 @@ def test_its_polls_are_in_the_bank(number):
         (lambda text: re.sub("@predict .*", "", text, count=1), "no @predict names"),
         (lambda text: re.sub(r"- \[.\] .*", "", text), "a prediction needs choices"),
         (lambda text: re.sub("@turn .*", "", text, count=1), "no @turn names"),
+        (lambda text: re.sub("@turn .*", "@turn gone", text), "0 of the turn cells"),
         (lambda text: re.sub("@slider .*", "", text), "no @slider names"),
         (lambda text: re.sub("@poll .*", "", text, count=1), "it has 2 polls"),
         (lambda text: text + "\n## Last\n- [x] a\n- [ ] b", "must reveal its answer"),

@@ -6,26 +6,63 @@ To look at a deck, six slides to a picture:
 """
 
 import argparse
+import re
 import shutil
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
 
 from PIL import Image
-from playwright.sync_api import sync_playwright
 
 from course.teaching.slides.building import build_deck, find_deck
 from course.teaching.slides.deck import read_deck
-from course.teaching.slides.faults import omissions
 from course.teaching.slides.lesson import Lesson
 
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 MOST_BYTES = 8_000_000
+FEWEST_SLIDES, MOST_SLIDES, FEWEST_POLLS = 15, 30, 3
 INSPECT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+
+
+def omissions(slides, lesson):
+    """Say what one of the course's own decks lacks."""
+    polls = sum(len(slide.exhibits("poll")) for slide in slides)
+    if not FEWEST_SLIDES <= len(slides) + polls <= MOST_SLIDES:
+        yield f"it has {len(slides) + polls} slides, not {FEWEST_SLIDES} to {MOST_SLIDES}"
+    if polls < FEWEST_POLLS:
+        yield f"it has {polls} polls, not {FEWEST_POLLS} or more"
+    for slide in slides:
+        if not (slide.minutes and slide["say"]):
+            yield f"{slide.place}: it needs @minutes and @say"
+        if (slide.choices or slide["turn"]) and not slide["expect"]:
+            yield f"{slide.place}: it needs the misconception to @expect"
+        if slide["predict"] and len(slide.choices) < 2:
+            yield f"{slide.place}: a prediction needs choices"
+    named = {
+        "predict": [piece for slide in slides for piece in slide["predict"]],
+        "turn": [piece for slide in slides for piece in slide["turn"]],
+        "slider": [each.name for slide in slides for each in slide.exhibits("slider")],
+    }
+    code = [cell.source for cell in lesson.english if cell.cell_type == "code"]
+    wanted = {
+        "predict": [cell.source for cell in lesson.english if "**Predict.**" in cell.source],
+        "turn": [source for source in code if re.search(r"^check\(", source, re.MULTILINE)],
+        "slider": [lesson.english[place].source for place in lesson.places("slider")],
+    }
+    for kind, pieces in named.items():
+        cells = [" ".join(source.split()) for source in wanted[kind]]
+        for piece in pieces:
+            if (count := sum(piece in cell for cell in cells)) != 1:
+                yield f"{count} of the {kind} cells contain {piece!r}"
+        for cell in cells:
+            if not any(piece in cell for piece in pieces):
+                yield f"no @{kind} names the cell that ends {cell[-70:]!r}"
 
 
 @contextmanager
 def chromium():
+    from playwright.sync_api import sync_playwright  # `omissions` needs no browser
+
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM)
         yield browser

@@ -4,9 +4,9 @@ import pytest
 
 from course.authoring.translation import sources
 from course.authoring.translation.code import translate_code
+from course.authoring.translation.command import to_do
 from course.authoring.translation.faults import clashes, code_faults, entry_faults, output_faults
 from course.authoring.translation.po_files import Entry, translated, updated_entries, write_entries
-from course.authoring.translation.progress import to_do
 from course.authoring.translation.prose import translate_markdown
 
 CODE = """\

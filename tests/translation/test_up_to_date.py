@@ -7,20 +7,16 @@ from collections import defaultdict
 
 import pytest
 
+from course.authoring.translation.command import to_do
 from course.authoring.translation.faults import output_faults
 from course.authoring.translation.po_files import read_entries, translated, updated_entries
-from course.authoring.translation.progress import to_do, translated_page
 from course.authoring.translation.sources import (
-    PAGES,
     all_sources,
     notebook_source,
     original_of,
-    page_in,
-    question_source,
 )
 from course.notebooks import student_source
 from helpers import language
-from helpers.quiz.bank import question_files, translation_of
 from support.notebooks import NOTEBOOKS, PROJECT, ROOT, TRANSLATIONS, read
 
 # So that an English edit can be tried with `uv run pytest` before it is translated.
@@ -87,14 +83,6 @@ def test_outputs_and_figures_hold_the_same_numbers(path):
     assert list(output_faults(*pair)) == []
 
 
-@pytest.mark.parametrize("code", language.TRANSLATIONS)
-@pytest.mark.parametrize("page", PAGES)
-def test_the_stored_page_is_what_its_po_file_makes(page, code):
-    assert (ROOT / page_in(page, code)).read_text(encoding="utf-8") == translated_page(page, code)
-
-
-@pytest.mark.parametrize("code", language.TRANSLATIONS)
-@pytest.mark.parametrize("path", question_files().values(), ids=lambda path: path.stem)
-def test_the_stored_questions_are_what_their_po_file_makes(path, code):
-    stored = translation_of(path, code).read_text(encoding="utf-8")
-    assert stored == translated(question_source(path, code)), "run `course translate`"
+@pytest.mark.parametrize("source", [each for each in SOURCES if each.target], ids=lambda s: s.name)
+def test_the_stored_page_or_file_of_questions_is_what_its_po_file_makes(source):
+    assert source.target.read_text("utf-8") == translated(source), "run `course translate`"

@@ -2,6 +2,7 @@
 
 import argparse
 import re
+from importlib import import_module
 
 import pandas as pd
 import pytest
@@ -44,7 +45,7 @@ def test_no_rejected_term_is_used():
 
 def test_the_rule_knows_every_command_that_takes_a_language():
     def takes_one(module):
-        module.add_arguments(parser := argparse.ArgumentParser())
+        import_module(f"course.{module}").add_arguments(parser := argparse.ArgumentParser())
         return "--lang" in parser.format_usage()
 
     assert {name for name, (module, _) in COMMANDS.items() if takes_one(module)} == set(TAKE_LANG)

@@ -1,7 +1,6 @@
 """Translate the comments and strings of Python code, and leave all else as it is."""
 
 import ast
-import copy
 import io
 import re
 import tokenize
@@ -100,22 +99,14 @@ def _literal(kind: str, node: ast.expr, translate: Translate, line: str) -> str 
     english = text = _template(node)
     if has_words(FIELD.sub(" ", english)):
         text = translate(kind, english, line)
-    inner = {}  # the code in a field has strings of its own, as in {table['recall']}
-    for part in node.values:
-        if isinstance(part, ast.FormattedValue):
-            code = copy.deepcopy(part.value)
-            for _, each in _strings(code):
-                if isinstance(each, ast.Constant) and has_words(str(each.value)):
-                    each.value = translate("value", str(each.value), line)
-            inner[ast.unparse(part.value)] = ast.unparse(code)
-    if text == english and all(before == after for before, after in inner.items()):
-        return None
 
-    def with_inner(field: re.Match[str]) -> str:
-        old = max((code for code in inner if field[0][1:].startswith(code)), key=len, default="")
-        return field[0].replace(old, inner[old], 1) if old else field[0]
+    def inner(string: re.Match[str]) -> str:
+        """The code in a field has strings of its own, as in {table['recall']}."""
+        is_text = has_words(FIELD.sub(" ", string[1]))
+        return f"'{translate('value', string[1], line)}'" if is_text else string[0]
 
-    return f'f"{_escaped(FIELD.sub(with_inner, text))}"'
+    text = FIELD.sub(lambda field: re.sub("'(.*?)'", inner, field[0]), text)
+    return None if text == english else f'f"{_escaped(text)}"'
 
 
 def _template(node: ast.JoinedStr) -> str:

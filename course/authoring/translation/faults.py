@@ -8,6 +8,7 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 
+from course.authoring.prose_numbers import text_of
 from course.authoring.translation.code import FIELD, fields
 from course.authoring.translation.prose import FORMULA, FORMULA_WORDS, TAG
 from course.authoring.translation.sources import Key, Source
@@ -48,33 +49,27 @@ def clashes(texts: dict[Key, str]) -> Iterator[str]:
 
 def code_faults(english: Any, translation: Any) -> Iterator[str]:
     """Name each cell whose code differs in more than its strings and comments."""
-    for number, (ours, theirs) in enumerate(
-        zip(english["cells"], translation["cells"], strict=True)
-    ):
+    for number, (ours, theirs) in _side_by_side(english, translation):
         if ours["cell_type"] == "code":
             try:
                 if _computation("".join(theirs["source"])) != _computation("".join(ours["source"])):
-                    yield f"cell {number + 1} computes something else"
+                    yield f"cell {number} computes something else"
             except SyntaxError as error:
-                yield f"cell {number + 1} is no longer Python: {error.msg} in {error.text!r}"
+                yield f"cell {number} is no longer Python: {error.msg} in {error.text!r}"
 
 
 def output_faults(english: Any, translation: Any) -> Iterator[str]:
     """Name each cell whose stored outputs hold other numbers. A figure counts by its digest."""
-    for number, pair in enumerate(
-        zip(english["cells"], translation["cells"], strict=True), start=1
-    ):
-        ours, theirs = (Counter(re.findall(r"\d+(?:\.\d+)?", _shown(cell))) for cell in pair)
+    for number, pair in _side_by_side(english, translation):
+        shown = (text_of(cell.get("outputs", [])) for cell in pair)
+        ours, theirs = (Counter(re.findall(r"\d+(?:\.\d+)?", text)) for text in shown)
         if ours != theirs:
             lost, gained = (" ".join(list(n)[:8]) for n in (ours - theirs, theirs - ours))
             yield f"cell {number} shows other numbers than in English: [{gained}] for [{lost}]"
 
 
-def _shown(cell: Any) -> str:
-    return "\n".join(
-        "".join(output.get("text") or output.get("data", {}).get("text/plain", ""))
-        for output in cell.get("outputs", [])
-    )
+def _side_by_side(english: Any, translation: Any) -> Iterator[tuple[int, tuple[Any, Any]]]:
+    return enumerate(zip(english["cells"], translation["cells"], strict=True), start=1)
 
 
 def _computation(code: str) -> str:

@@ -31,12 +31,10 @@ class Entry:
 
     @property
     def is_done(self) -> bool:
-        """Whether it can be used."""
         return bool(self.text) and not self.fuzzy
 
 
 def read_entries(source: Source) -> dict[Key, Entry]:
-    """Return the entries as they are stored."""
     content = source.po_file.read_bytes() if source.po_file.exists() else b""
     try:
         messages = read_po(io.BytesIO(content), abort_invalid=True)

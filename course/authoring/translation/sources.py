@@ -4,20 +4,21 @@ import ast
 import csv
 import inspect
 import json
+import os
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from course.authoring.translation.code import Translate, translate_code
 from course.authoring.translation.prose import translate_notebook, translate_page
-from course.errors import CourseError
 from course.pages import texts_to_translate
 from course.teaching.slides.deck import course_decks, read_deck
 from helpers.homework.model import read_exercises
 from helpers.language import ORIGINAL, TRANSLATIONS, edition_folder, translations_folder
 from helpers.paths import HOME
-from helpers.quiz.bank import question_files
+from helpers.quiz.bank import question_files, translation_of
 
 NOTEBOOKS = HOME / "notebooks"
 #: The pages that a student is sent to, and the instructor's first.
@@ -36,10 +37,11 @@ MESSAGES = {
         "course/pages/exams/*.html",
         "docs/lesson_page/quiz.html",
     ],
-    "slides": ["course/teaching/slides/*.py"],
+    "slides": ["course/teaching/slides/*.py", "course/pages/screens.html"],
     "helpers": ["helpers/**/*.py"],
     "course": ["course/**/*.py", "course/pages/*.html", "docs/conf.py", "docs/lesson_page/*.html"],
 }
+_RELATIVE_LINK = re.compile(r"(?<=\]\()(?!\w+:|#)[^)#\s]+")
 
 Key = tuple[str, str]  # the kind of text, and the English
 
@@ -51,10 +53,10 @@ class Source:
     name: str
     language: str
     visit: Callable[[Translate], object]
+    target: Path | None = None  # where `course translate` stores what `visit` returns
 
     @property
     def po_file(self) -> Path:
-        """The path of its .po file."""
         return translations_folder(self.language) / f"{self.name}.po"
 
     def texts(self) -> dict[Key, str]:
@@ -67,12 +69,6 @@ class Source:
 
         self.visit(note)
         return found
-
-
-def need_a_clone() -> None:
-    """Refuse to go on in an installed wheel, which has no masters."""
-    if not (NOTEBOOKS / "solutions").is_dir():
-        raise CourseError("This is for authors of the course: run it in a clone.")
 
 
 def page_in(page: str, language: str) -> str:
@@ -100,12 +96,12 @@ def all_sources(language: str) -> list[Source]:
     return [
         *(notebook_source(path, language) for path in english_notebooks()),
         *(_exercise_source(path, language) for path in exercises),
-        *(question_source(path, language) for path in question_files().values()),
+        *(_question_source(path, language) for path in question_files().values()),
         *(deck_source(path, language) for path in course_decks().values()),
         *(_message_source(name, language) for name in MESSAGES),
         Source("messages/names", language, _visit_names),
-        *(page_source(page, language) for page in PAGES),
-        *([page_source(OUTLINE, language)] if (HOME / OUTLINE).is_file() else []),
+        *(_page_source(page, language) for page in PAGES),
+        *([outline_source(language)] if (HOME / OUTLINE).is_file() else []),
     ]
 
 
@@ -119,18 +115,36 @@ def notebook_source(path: Path, language: str) -> Source:
     )
 
 
-def page_source(page: str, language: str) -> Source:
-    """Return one of `PAGES` as a source. Visiting it gives the translated page."""
-    return Source(
-        f"pages/{Path(page).stem}",
-        language,
-        lambda translate: translate_page((HOME / page).read_text("utf-8"), translate, language),
-    )
+def outline_source(language: str) -> Source:
+    """Return the project's outline as a source. Visiting it gives the translated text."""
+    return Source("pages/outline", language, partial(_translate_file, OUTLINE, language))
 
 
-def question_source(path: Path, language: str) -> Source:
-    """Return a file of questions as a source. Visiting it gives the translated file."""
+def _page_source(page: str, language: str) -> Source:
+    stored = HOME / page_in(page, language)
 
+    def relink(link: re.Match[str]) -> str:
+        """A link leads to a translation, where there is one."""
+        target = Path(os.path.normpath(Path(page).parent / link[0])).as_posix()
+        if target == page_in(page, language):  # the link from one language to the other
+            target = page
+        elif re.fullmatch(r"notebooks(/(labs|homework|solutions))?(/\w+\.ipynb)?", target):
+            target = target.replace("notebooks", f"notebooks/{language}", 1)
+        elif target in PAGES:
+            target = page_in(target, language)
+        return Path(os.path.relpath(HOME / target, stored.parent)).as_posix()
+
+    def visit(translate: Translate) -> str:
+        return _RELATIVE_LINK.sub(relink, _translate_file(page, language, translate))
+
+    return Source(f"pages/{Path(page).stem}", language, visit, stored)
+
+
+def _translate_file(page: str, language: str, translate: Translate) -> str:
+    return translate_page((HOME / page).read_text("utf-8"), translate, language)
+
+
+def _question_source(path: Path, language: str) -> Source:
     def visit(translate: Translate) -> str:
         def if_shown(kind: str, english: str, line: str) -> str:
             return english if kind in ("comment", "docstring") else translate(kind, english, line)
@@ -138,7 +152,7 @@ def question_source(path: Path, language: str) -> Source:
         code = translate_code(path.read_text("utf-8"), if_shown)
         return f"# `course translate` makes this from ../{path.name} and its .po file.\n{code}"
 
-    return Source(f"questions/{path.stem}", language, visit)
+    return Source(f"questions/{path.stem}", language, visit, translation_of(path, language))
 
 
 def deck_source(path: Path, language: str) -> Source:
@@ -168,11 +182,10 @@ def _message_source(name: str, language: str) -> Source:
         owners: dict[Path, str] = {}
         for owner, patterns in MESSAGES.items():
             for path in sorted(path for pattern in patterns for path in HOME.glob(pattern)):
-                owners.setdefault(path, owner)
-        for path in (path for path, owner in owners.items() if owner == name):
-            find = texts_to_translate if path.suffix == ".html" else _messages_in
-            for text in find(path.read_text("utf-8")):
-                translate("", text, path.relative_to(HOME).as_posix())
+                if owners.setdefault(path, owner) == name:
+                    find = texts_to_translate if path.suffix == ".html" else _messages_in
+                    for text in find(path.read_text("utf-8")):
+                        translate("", text, path.relative_to(HOME).as_posix())
 
     return Source(f"messages/{name}", language, visit)
 

@@ -11,7 +11,7 @@ from course.teaching.slides.faults import deck_faults, screen_faults
 from course.teaching.slides.lesson import Lesson
 from course.teaching.slides.page import deck_page
 from course.teaching.slides.screens import screens_of
-from helpers.language import ORIGINAL, speaking
+from helpers.language import speaking
 
 
 def find_deck(name: str) -> Path:
@@ -30,10 +30,9 @@ def find_deck(name: str) -> Path:
 
 def build_deck(path: Path, language: str) -> tuple[str, list[str]]:
     """Return the deck's page, and what should be mended in it."""
-    lesson, english = Lesson(path.name[:2], language), read_deck(path)
-    slides = english if language == ORIGINAL else translated(deck_source(path, language))
+    lesson = Lesson(path.name[:2], language)
     with speaking(language):
-        screens = screens_of(slides, lesson)
+        screens = screens_of(translated(deck_source(path, language)), lesson)
         html = deck_page(screens, language)
     on_screens = (fault for screen in screens for fault in screen_faults(screen))
-    return html, [*deck_faults(english, lesson), *dict.fromkeys(on_screens)]
+    return html, [*deck_faults(read_deck(path), lesson), *dict.fromkeys(on_screens)]

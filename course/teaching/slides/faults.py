@@ -12,7 +12,6 @@ from course.teaching.slides.deck import Slide
 from course.teaching.slides.lesson import Lesson
 from course.teaching.slides.screens import Screen
 
-FEWEST_SLIDES, MOST_SLIDES, FEWEST_POLLS = 15, 30, 3
 #: What is left on a slide when its source was not understood, and how to write it.
 _LEFT_OVER = {
     r"\$[^\d$][^$]*\$": "write $x$ with no space inside, or $$x$$ as a paragraph of its own",
@@ -57,30 +56,6 @@ def screen_faults(screen: Screen) -> Iterator[str]:
             first_seen.setdefault(fault, "".join(setting))
     for fault, where in first_seen.items():
         yield f"{screen.place}: in the figure{where}, {fault}"
-
-
-def omissions(slides: list[Slide], lesson: Lesson) -> Iterator[str]:
-    """Say what one of the course's own decks lacks."""
-    polls = sum(len(slide.exhibits("poll")) for slide in slides)
-    if not FEWEST_SLIDES <= len(slides) + polls <= MOST_SLIDES:
-        yield f"it has {len(slides) + polls} slides, not {FEWEST_SLIDES} to {MOST_SLIDES}"
-    if polls < FEWEST_POLLS:
-        yield f"it has {polls} polls, not {FEWEST_POLLS} or more"
-    for slide in slides:
-        if not (slide.minutes and slide["say"]):
-            yield f"{slide.place}: it needs @minutes and @say"
-        if (slide.choices or slide["turn"]) and not slide["expect"]:
-            yield f"{slide.place}: it needs the misconception to @expect"
-        if slide["predict"] and len(slide.choices) < 2:
-            yield f"{slide.place}: a prediction needs choices"
-    named = {
-        "predict": [piece for slide in slides for piece in slide["predict"]],
-        "turn": [piece for slide in slides for piece in slide["turn"]],
-        "slider": [each.name for slide in slides for each in slide.exhibits("slider")],
-    }
-    for kind, pieces in named.items():
-        for place in sorted(set(lesson.places(kind)) - {lesson.find(kind, p) for p in pieces}):
-            yield f"no @{kind} names the cell that ends {lesson.english[place].source[-70:]!r}"
 
 
 def _misquoted(slide: Slide, lesson: Lesson) -> Iterator[str]:

@@ -1,9 +1,10 @@
 """A lesson as a deck sees it: cells named by a piece of their text, and one kept run."""
 
 import pickle
-import re
+import shutil
 import sys
 import tempfile
+import time
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
@@ -13,14 +14,19 @@ import nbformat
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+from course.authoring import figures
 from course.authoring.changes import files_used
 from course.errors import CourseError
 from course.files import fingerprint
 from course.running import run_cells
 from helpers.language import ORIGINAL, edition_folder
 
-_IN_KERNEL = "__import__('course.teaching.slides.capture', fromlist=['keep'])"
-_IN_NO_FIGURE = ("course.po", "quiz.po", "slides.po")
+#: Another clone or install may still be using an outdated run, so it stays this long.
+SECONDS_KEPT = 7 * 24 * 3600
+_DRAWING_CODE = [
+    Path(figures.__file__),
+    *map(Path(__file__).with_name, ("pictures.py", "sliders.py")),
+]
 _LIBRARIES = ("matplotlib", "numpy", "pandas", "scikit-learn", "scipy", "cloudpickle")
 
 
@@ -33,10 +39,10 @@ class Lesson:
         if not paths:
             raise CourseError(f"There is no lesson {number}.")
         self.path = edition_folder("notebooks", language) / paths[0].name
-        self.english, self.cells = (_cells(path) for path in (paths[0], self.path))
+        self.english, self.cells = (nbformat.read(path, 4).cells for path in (paths[0], self.path))
 
     def places(self, kind: str) -> list[int]:
-        """Return the cells that have a "figure", "slider", "output", "predict" or "turn"."""
+        """Return the cells that have a "figure", "slider" or "output"."""
         return [place for place, cell in enumerate(self.english) if kind in _kinds(cell)]
 
     def find(self, kind: str, piece: str) -> int:
@@ -59,15 +65,9 @@ class Lesson:
     @cached_property
     def folder(self) -> Path:
         """Where its run and its pictures are kept, named after all that they are made from."""
-        code = "\n".join(f"# {place}\n{cell.source}" for place, cell in self._to_run().items())
-        files = [file for file in files_used(self.path, code) if file.name not in _IN_NO_FIGURE]
-        files.append(Path(__file__).with_name("capture.py"))
-        made_from = [
-            code,
-            sys.version,
-            *map(version, _LIBRARIES),
-            *sorted(fingerprint(f.read_bytes()) for f in files),
-        ]
+        cells = [f"# {place}\n{cell.source}" for place, cell in self._to_run().items()]
+        code = "\n".join(cells + [path.read_text("utf-8") for path in _DRAWING_CODE])
+        made_from = [code, sys.version, *map(version, _LIBRARIES), *files_used(self.path, code)]
         name = f"{self.number}-{self.language}-{fingerprint(repr(made_from).encode())}"
         folder = user_cache_path("judging-models") / name
         folder.mkdir(parents=True, exist_ok=True)
@@ -84,26 +84,19 @@ class Lesson:
         for place, cell in self._to_run().items():
             notebook.cells.append(nbformat.v4.new_code_cell(cell.source))
             if place in drawn:
-                keep = f"{_IN_KERNEL}.keep({str(self.folder / f'{place}.pickle')!r})"
-                notebook.cells.append(nbformat.v4.new_code_cell(keep))
+                saving = figures.SAVE.format(str(self.folder / f"{place}.pickle"))
+                notebook.cells.append(nbformat.v4.new_code_cell(saving))
         with tempfile.TemporaryDirectory() as scratch:  # a lesson may save files
-            run_cells(notebook, Path(scratch), first=[f"{_IN_KERNEL}.watch()"])
+            run_cells(notebook, Path(scratch), first=[figures.WATCH])
         (self.folder / "complete").touch()
-
-
-def _cells(path: Path) -> list[Any]:
-    return nbformat.read(path, as_version=4).cells
+        for outdated in self.folder.parent.glob(f"{self.number}-{self.language}-*"):
+            if time.time() - outdated.stat().st_mtime > SECONDS_KEPT:
+                shutil.rmtree(outdated, ignore_errors=True)
 
 
 def _kinds(cell: Any) -> set[str]:
     if "quiz(" in cell.source:  # its output is a random question
         return set()
     has_picture = ["image/png" in each.get("data", {}) for each in cell.get("outputs", [])]
-    kinds = {
-        "figure": any(has_picture) and "explore(" not in cell.source,
-        "slider": any(has_picture) and "explore(" in cell.source,
-        "output": not all(has_picture),
-        "predict": "**Predict.**" in cell.source,
-        "turn": cell.cell_type == "code" and re.search(r"^check\(", cell.source, re.MULTILINE),
-    }
-    return {kind for kind, is_so in kinds.items() if is_so}
+    drawn = "slider" if "explore(" in cell.source else "figure"
+    return {drawn if is_picture else "output" for is_picture in has_picture}

@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from course.pages import page
 from course.teaching.slides.screens import Screen
-from helpers.language import LANGUAGES, tr
+from helpers.language import LANGUAGES
 from helpers.plots import fonts, style
 
 _WEIGHTS = {"regular": "400", "semibold": "600 900", "italic": "400; font-style: italic"}
@@ -22,15 +22,7 @@ def deck_page(screens: list[Screen], language: str) -> str:
     package = find_spec("sphinx_revealjs")  # importing it would load Sphinx
     assert package and package.origin
     reveal = Path(package.origin).with_name("_static") / "revealjs"
-    words = {
-        "course": tr("Judging Models"),
-        "answer": tr("Answer"),
-        "minutes": tr("Minutes"),
-        "say": tr("Say"),
-        "expect": tr("Expect"),
-        "picture": tr("Figure"),
-    }
-    slides = Markup(page("screens.html", screens=screens, words=words))
+    slides = Markup(page("screens.html", screens=screens))
     # The fonts are inside, so that lines break in the lecture theatre where they did at home.
     latin = reveal / "dist/theme/fonts/source-sans-pro"
     faces = [

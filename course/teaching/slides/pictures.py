@@ -8,22 +8,18 @@ import base64
 import json
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from io import BytesIO
-from pathlib import Path
-from typing import Any
 
-import numpy as np
 from filelock import FileLock
 from matplotlib import rcParams
 from matplotlib.figure import Figure
 from matplotlib.text import Text
-from PIL import Image
 
-from course.authoring import figures
+from course.authoring.figures import text_faults
 from course.errors import CourseError
 from course.files import fingerprint, write_whole
 from course.teaching.slides.lesson import Lesson
 from helpers.language import speaking
+from helpers.plots.png import png_of
 from helpers.plots.style import use_course_style
 
 TEXT_PIXELS = 20  # on a slide of 1280 by 720
@@ -64,11 +60,10 @@ def figure_picture(lesson: Lesson, place: int, size: Size, panel: int | None = N
 
 
 def kept(lesson: Lesson, key: object, draw: Callable[[], Picture]) -> Picture:
-    """Return the picture that was drawn for `key` by today's code, drawing it if there is none."""
-    code = [Path(__file__), Path(__file__).with_name("sliders.py"), Path(figures.__file__)]
-    name = fingerprint(b"".join(map(Path.read_bytes, code)) + repr(key).encode())
+    """Return the picture that was drawn for `key`, drawing it if there is none."""
+    path = lesson.folder / f"{fingerprint(repr(key).encode())}.json"
     with FileLock(lesson.folder / "pictures.lock"), speaking(lesson.language):
-        if not (path := lesson.folder / f"{name}.json").exists():
+        if not path.exists():
             use_course_style()
             write_whole(path, json.dumps(asdict(draw())).encode())
     return Picture(**json.loads(path.read_bytes()))
@@ -82,10 +77,10 @@ def picture_of(figure: Figure, size: Size) -> Picture:
         ax.tick_params(which="both", labelsize=TEXT_POINTS)  # for ticks that are not yet made
     for text in figure.findobj(Text):
         text.set_fontsize(TEXT_POINTS * max(1, _points(text) / rcParams["font.size"]))
-    faults = figures.text_faults(figure)  # this draws it
+    faults = text_faults(figure)  # this draws it
     points = [_points(text) for text in figure.findobj(Text) if text.get_text()]
     return Picture(
-        "data:image/png;base64," + base64.b64encode(_png(figure)).decode(),
+        "data:image/png;base64," + base64.b64encode(png_of(figure, in_palette=True)).decode(),
         *size,
         smallest_text=min(points, default=TEXT_POINTS) * PIXELS_PER_INCH / 72,
         faults=faults,
@@ -94,18 +89,6 @@ def picture_of(figure: Figure, size: Size) -> Picture:
 
 def _points(text: Text) -> float:
     return text.get_fontproperties().get_size_in_points()
-
-
-def _png(figure: Figure) -> bytes:
-    """Return what was last drawn, in 256 colours, which take a third of the bytes."""
-    canvas: Any = figure.canvas
-    image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-    image, file = image.quantize(method=Image.Quantize.FASTOCTREE), BytesIO()
-    palette = np.reshape(image.getpalette() or [], (-1, 3))
-    palette[palette.min(axis=1) > 250] = 255  # or the paper would be a shade off the slide's white
-    image.putpalette(palette.ravel().tolist())
-    image.save(file, "png")
-    return file.getvalue()
 
 
 def _keep_panel(figure: Figure, number: int) -> None:

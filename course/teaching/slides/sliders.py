@@ -15,6 +15,7 @@ from course.pages import page
 from course.teaching.slides.deck import course_decks, read_deck
 from course.teaching.slides.lesson import Lesson
 from course.teaching.slides.pictures import Picture, kept, picture_of
+from helpers.plots.sliders import copy_layout
 
 SIZE = (1184, 490)
 MOST_PICTURES = 60  # they must fit in a deck of 8 MB
@@ -74,7 +75,7 @@ def slider_of(lesson: Lesson, place: int, chosen: dict[str, str]) -> Slider:
     def picture_at(values: tuple[Any, ...]) -> Picture:
         figure = figure_at(values)
         if not any(each.is_text for each in controls.values()):  # words may need any room
-            _copy_layout(first(), figure)
+            copy_layout(first(), figure)
         return picture_of(figure, SIZE)
 
     settings = itertools.product(*(each.values for each in controls.values()))
@@ -110,13 +111,3 @@ def _thinned(controls: dict[str, Control], free: list[str]) -> dict[str, Control
         labels, values = ([items[stop] for stop in stops] for items in (each.labels, each.values))
         thinned[name] = Control(each.name, labels, values, start, each.is_text)
     return thinned
-
-
-def _copy_layout(first: Figure, figure: Figure) -> None:
-    """Put the axes where they first were, or they would jump as the slider moves."""
-    if (len(figure.axes), len(figure.texts)) == (len(first.axes), len(first.texts)):
-        figure.set_layout_engine("none")
-        for ax, model in zip(figure.axes, first.axes, strict=True):
-            ax.set_position(model.get_position(original=True))
-        for text, placed in zip(figure.texts, first.texts, strict=True):
-            text.set_position(placed.get_position())
