@@ -6,7 +6,7 @@ from pathlib import Path
 
 from course.errors import CourseError
 from course.markers import ANSWER_LABEL, LESSON_TITLE, POINTS, question_in
-from course.notebooks import FORMAT_VERSION, NeedsReview, Notebook, read_notebook
+from course.notebooks import FORMAT_VERSION, NeedsReview, Notebook, read_notebook, short_name
 from helpers.homework.model import Exercise, read_exercises
 from helpers.language import TRANSLATIONS, later
 from helpers.paths import course_folder
@@ -61,11 +61,6 @@ def course_masters() -> dict[str, Path]:
     folders = ("labs", "homework", "solutions")
     paths = [path for name in folders for path in sorted((_NOTEBOOKS / name).glob("*.ipynb"))]
     return {short_name(path): path for path in paths}
-
-
-def short_name(master: Path) -> str:
-    """Return ``"hw3"`` for ``hw3_spam.ipynb``."""
-    return master.stem.partition("_")[0]
 
 
 def template_of(master: Path) -> Path:

@@ -105,6 +105,11 @@ class Notebook:
         return CHECK.findall("\n".join(self.code))
 
 
+def short_name(path: Path) -> str:
+    """Return ``"hw3"`` for ``hw3_spam.ipynb``."""
+    return path.stem.partition("_")[0]
+
+
 def read_notebook(path: Path, name: str) -> Notebook:
     """Read `path`, which was handed in as `name`, or raise `NeedsReview`.
 

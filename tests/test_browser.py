@@ -5,7 +5,7 @@ import pytest
 playwright = pytest.importorskip("playwright.sync_api", reason="needs the group `browser`")
 
 from course.studying.folder import saved_notebooks  # noqa: E402
-from course.studying.overview import report  # noqa: E402
+from course.studying.progress import report  # noqa: E402
 from support import lab  # noqa: E402
 from support.notebooks import LESSONS  # noqa: E402
 

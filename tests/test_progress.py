@@ -4,6 +4,8 @@ import itertools
 import json
 import os
 import re
+import subprocess
+import sys
 
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
@@ -172,6 +174,12 @@ def test_a_chinese_folder_reports_in_chinese(folder, progress):
     assert progress()[1] == "04 1/1 - - 无"
     (folder / LATER).write_bytes(b"")
     assert "empty" not in progress()[-2] and "已损坏" in progress()[-2]
+
+
+def test_coming_back_loads_no_heavy_library(folder):
+    save(folder / LESSON, code(ANSWER, RIGHT))
+    script = "import sys, course.cli; sys.exit(course.cli.main() or 'numpy' in sys.modules)"
+    subprocess.run([sys.executable, "-c", script, "start", folder, "--no-lab"], check=True)
 
 
 def test_a_folder_with_no_course_is_refused(tmp_path, capsys):

@@ -6,9 +6,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from course.assignments import short_name
 from course.authoring.translation.sources import NOTEBOOKS, original_of
 from course.files import fingerprint, write_whole
+from course.notebooks import short_name
 from helpers.language import translations_folder
 from helpers.paths import HOME, PACKAGE
 

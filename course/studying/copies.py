@@ -26,11 +26,10 @@ def update_copies(
     `language` is the one that the folder is changing to, if it is. Where the messages say English,
     each translation names its own language.
     """
-    listing = folder / HANDED_OUT
-    known = listing.read_bytes().splitlines() if listing.exists() else []
+    known = handed_out_in(folder)
     for name, original in originals.items():
         copy, revision = folder / name, _revision(original)
-        ending = f" {name}".encode()
+        ending = f" {name}"
         handed_out = {line.removesuffix(ending) for line in known}
         yours = copy.read_bytes() if copy.exists() else b""
         if yours != original and original.startswith(yours):  # missing, or cut short
@@ -44,7 +43,7 @@ def update_copies(
                 if language
                 else tr("{name} has been corrected.", name=name)
             )
-            if _fingerprint(yours) not in handed_out:  # it was run, so it may hold new outputs
+            if fingerprint(yours) not in handed_out:  # it was run, so it may hold new outputs
                 news += tr(
                     " The copy that you had is {name}.", name=_write_beside(copy, PREVIOUS, yours)
                 )
@@ -62,12 +61,18 @@ def update_copies(
                 name=name,
                 newer=newer,
             )
-        if new := {revision, _fingerprint(original)} - handed_out:
+        if new := {revision, fingerprint(original)} - handed_out:
             known += sorted(each + ending for each in new)
-            write_whole(listing, b"".join(line + b"\n" for line in known))
+            write_whole(folder / HANDED_OUT, "".join(f"{line}\n" for line in known).encode())
 
 
-def _revision(content: bytes) -> bytes:
+def handed_out_in(folder: Path) -> list[str]:
+    """Return the folder's listing: a fingerprint and a file's name on each line."""
+    listing = folder / HANDED_OUT
+    return listing.read_text("utf-8", "replace").splitlines() if listing.exists() else []
+
+
+def _revision(content: bytes) -> str:
     """Fingerprint what the authors wrote. Outputs are left out: re-running changes no lesson."""
     # Not a notebook, or a damaged one: then its bytes are all there is to go by.
     with contextlib.suppress(ValueError, KeyError, TypeError):
@@ -75,11 +80,7 @@ def _revision(content: bytes) -> bytes:
         while sources and not sources[-1]:  # Shift-Enter on the last cell adds an empty one
             sources.pop()
         content = json.dumps(sources).encode()
-    return _fingerprint(content)
-
-
-def _fingerprint(content: bytes) -> bytes:
-    return fingerprint(content).encode()
+    return fingerprint(content)
 
 
 def _write_beside(path: Path, word: str, content: bytes) -> str:

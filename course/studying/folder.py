@@ -1,10 +1,11 @@
 """A student's folder: where it is, which language it speaks, and what they saved in it."""
 
+import os
 from pathlib import Path
 
 from course.files import fingerprint
 from course.notebooks import NeedsReview, Notebook, read_notebook
-from course.studying.copies import HANDED_OUT, PREVIOUS
+from course.studying.copies import HANDED_OUT, PREVIOUS, handed_out_in
 from helpers.language import LANGUAGES, ORIGINAL, current_language, edition_folder
 
 LANGUAGE_FILE = ".course-language"
@@ -38,26 +39,18 @@ def original_notebooks() -> dict[str, Path]:
     return {path.relative_to(notebooks).as_posix(): path for path in paths}
 
 
-def read_original(name: str, language: str) -> Notebook:
-    """Read a notebook as it is handed out in a language."""
-    return read_notebook(edition_folder("notebooks", language) / name, name)
-
-
 def saved_notebooks(folder: Path) -> Saved:
     """Read the notebooks that the student saved. One that is still as it was given is left out."""
-    listing = (folder / HANDED_OUT).read_text("utf-8", "replace")
-    given = {line.partition(" ")[0] for line in listing.splitlines()}
+    given = {line.partition(" ")[0] for line in handed_out_in(folder)}
     paths = [*folder.glob("[!.]*.ipynb"), *folder.glob("[!.]*/[!.]*.ipynb")]
     saved: Saved = {}
     for path in sorted(filter(Path.is_file, paths), key=lambda path: (path.stat().st_mtime, path)):
         name = path.relative_to(folder).as_posix()
-        try:
-            notebook = read_notebook(path, name)
-        except NeedsReview as cause:
-            saved[name] = cause
-        else:
-            if fingerprint(path.read_bytes()) not in given:
-                saved[name] = notebook
+        if not (os.access(path, os.R_OK) and fingerprint(path.read_bytes()) in given):
+            try:
+                saved[name] = read_notebook(path, name)
+            except NeedsReview as cause:
+                saved[name] = cause
     return saved
 
 

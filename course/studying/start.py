@@ -87,7 +87,7 @@ def _start(folder: Path, arguments: argparse.Namespace) -> int:
         )
         return 0
     saved = saved_notebooks(folder)
-    progress.show(saved)
+    print(progress.report(saved))
     return 0 if arguments.no_lab else _open_lab(folder, last_saved(saved) or FIRST_LESSON)
 
 
@@ -126,13 +126,10 @@ def _open_lab(folder: Path, notebook: str) -> int:
 
 def _settings(scratch: Path) -> str:
     """Return Jupyter's folders of settings, after writing one for the language of its menus."""
-    menus = {
-        "@jupyterlab/translation-extension:plugin": {"locale": LANGUAGES[current_language()].locale}
-    }
-    if current_language() != ORIGINAL:
-        write_whole(
-            scratch / "labconfig/default_setting_overrides.json", json.dumps(menus).encode()
-        )
+    if (language := current_language()) != ORIGINAL:
+        menus = {"@jupyterlab/translation-extension:plugin": {"locale": LANGUAGES[language].locale}}
+        overrides = scratch / "labconfig/default_setting_overrides.json"
+        write_whole(overrides, json.dumps(menus).encode())
     # These open the glossary as a page, fetch no news, save a slider as its picture, and keep
     # Jupyter's log from pushing the student's progress off the screen.
     ours = Path(__file__).with_name("jupyter")

@@ -2,84 +2,72 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from enum import Enum, auto
 from functools import cache
 
-from course.notebooks import Cell, Notebook
-from course.studying.folder import read_original
+from course.notebooks import Cell, Notebook, read_notebook
 from course.teaching.grading.written import written_answers
-from helpers.homework.verdicts import NOT_YET, RIGHT
-from helpers.language import LANGUAGES, speaking, tr
+from helpers.language import LANGUAGES, current_language, edition_folder, later, speaking, tr
+from helpers.verdict_lines import NOT_YET, RIGHT
 
 QUIZ = re.compile(r"^quiz\(", re.MULTILINE)
+# What an exercise calls for, unless it is right.
+CHECK_AGAIN = later("check {name} again")
+MEND = later("mend {name}")
+SOLVE = later("solve {name}")
 
 
-class State(Enum):
-    """Where an exercise stands."""
+def read_work(name: str, copies: list[Notebook]) -> tuple[list[str], str]:
+    """Return the tallies of code, written answers and quiz, and the most pressing step, if any.
 
-    RIGHT = auto()
-    EDITED = auto()  # since the `check` that found it right
-    WRONG = auto()
-    UNCHECKED = auto()
-
-
-@dataclass(frozen=True)
-class Score:
-    """The result of a practice quiz."""
-
-    right: int
-    asked: int
-    mixed: bool
-
-
-@dataclass(frozen=True)
-class Work:
-    """What is done of one lesson or assignment. `written` says which questions have an answer."""
-
-    exercises: dict[str, State]
-    written: dict[str, bool]
-    has_quiz: bool
-    score: Score | None
-
-
-def read_work(name: str, original: Notebook, copies: list[Notebook]) -> Work:
-    """Join the copies of one notebook, given oldest first. A later attempt replaces an earlier."""
-    exercises = dict.fromkeys(original.checks(), State.UNCHECKED)
+    The copies of the notebook come oldest first, and a later attempt replaces an earlier.
+    """
+    original = _original(name, current_language())
+    exercises = dict.fromkeys(original.checks(), SOLVE)
     written = dict.fromkeys(original.questions(), False)
-    score = None
+    score = ""
     for copy in copies:
         # A cell's count says when it was run, which need not be from the top down.
-        cells = sorted(copy.cells, key=lambda cell: cell.count)
-        for cell in cells:
-            exercises |= {key: state for key, state in _verdicts(cell, copy) if key in exercises}
+        for cell in sorted(copy.cells, key=lambda cell: cell.count):
+            exercises |= {key: step for key, step in _verdicts(cell, copy) if key in exercises}
             score = _score(cell) or score
         # Against another language's original, the questions themselves would pass for answers.
-        answers = written_answers(copy, list(written), read_original(name, copy.language))
+        answers = written_answers(copy, list(written), _original(name, copy.language))
         written |= {key: True for key, answer in answers.items() if answer.text}
-    has_quiz = any(QUIZ.search(source) for copy in copies for source in copy.code)
-    return Work(exercises, written, has_quiz, score)
 
-
-def _verdicts(cell: Cell, notebook: Notebook) -> Iterator[tuple[str, State]]:
-    for line in cell.printed.splitlines():
-        for pattern, state in _verdict_patterns():
-            if found := pattern.match(line):
-                is_stale = state is State.RIGHT and _is_edited(found[1], cell, notebook)
-                yield found[1], State.EDITED if is_stale else state
+    steps = [
+        tr(step, name=key)
+        for step in (CHECK_AGAIN, MEND, SOLVE)
+        for key in exercises
+        if exercises[key] == step
+    ]
+    steps += [tr("answer question {number}", number=key) for key in written if not written[key]]
+    if not score and any(QUIZ.search(source) for copy in copies for source in copy.code):
+        steps.append(tr("take the quiz"))
+    done = [not step for step in exercises.values()], list(written.values())
+    tallies = [f"{sum(each)}/{len(each)}" if each else "-" for each in done]
+    return [*tallies, score or "-"], steps[0] if steps else ""
 
 
 @cache
-def _verdict_patterns() -> list[tuple[re.Pattern[str], State]]:
-    """Match what `check` prints, in any language: a folder may have changed its own."""
-    patterns = []
-    for language in LANGUAGES:
-        for message, state in ((NOT_YET, State.WRONG), (RIGHT, State.RIGHT)):
-            with speaking(language):
-                words = re.escape(tr(message, name="NAME", count="COUNT", reason="").strip())
-            pattern = words.replace("NAME", r"(\w+)").replace("COUNT", r"\d+")
-            patterns.append((re.compile(pattern), state))
-    return patterns
+def _original(name: str, language: str) -> Notebook:
+    return read_notebook(edition_folder("notebooks", language) / name, name)
+
+
+def _verdicts(cell: Cell, notebook: Notebook) -> Iterator[tuple[str, str]]:
+    """Yield each exercise that the cell checked, with what it calls for."""
+    for line in cell.printed.splitlines():
+        for language in LANGUAGES:  # a folder may have changed its own
+            if found := _pattern(NOT_YET, language).match(line):
+                yield found[1], MEND
+            elif found := _pattern(RIGHT, language).match(line):
+                yield found[1], CHECK_AGAIN if _is_edited(found[1], cell, notebook) else ""
+
+
+@cache
+def _pattern(verdict: str, language: str) -> re.Pattern[str]:
+    with speaking(language):
+        words = re.escape(tr(verdict, name="NAME", count="COUNT", reason="").strip())
+    return re.compile(words.replace("NAME", r"(\w+)").replace("COUNT", r"\d+"))
 
 
 def _is_edited(name: str, checking: Cell, notebook: Notebook) -> bool:
@@ -92,8 +80,9 @@ def _is_edited(name: str, checking: Cell, notebook: Notebook) -> bool:
     return not defining or any(cell.count > checking.count for cell in defining)
 
 
-def _score(cell: Cell) -> Score | None:
+def _score(cell: Cell) -> str:
     match cell.notes.get("quiz"):
         case {"right": int(right), "asked": int(asked), "mixed": bool(mixed)} if asked:
-            return Score(right, asked, mixed)
-    return None
+            score = f"{right}/{asked}"
+            return tr("{score} mixed", score=score) if mixed else score
+    return ""

@@ -17,11 +17,9 @@ from helpers.homework.drawings import describe, panels_of, points_of
 from helpers.homework.forms import WrongForm, agree, conform, resemble, show_answer, show_argument
 from helpers.homework.model import Arguments, Exercise
 from helpers.language import later, tr, wrap
+from helpers.verdict_lines import NOT_YET, RIGHT, WIDTH
 
 CHECK_SEED = 0
-WIDTH = 78  # JupyterLab breaks a longer line in the middle of a word
-RIGHT = later("{name}: right on all {count} inputs.")
-NOT_YET = later("{name}: not yet. {reason}")
 BLANK = later("{name}: not attempted.")
 
 

@@ -28,7 +28,7 @@ PAGES += [f"docs/{name}.md" for name in ("install", "homework", "glossary", "tab
 OUTLINE = "notebooks/project/outline.md"
 #: The code whose calls of `tr` and `later` fill each .po file. A file goes to its first match.
 MESSAGES = {
-    "check": ["helpers/homework/*.py"],
+    "check": ["helpers/homework/*.py", "helpers/verdict_lines.py"],
     "plots": ["helpers/plots/*.py"],
     "tables": ["helpers/tables/*.py"],
     "quiz": [

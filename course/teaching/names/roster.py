@@ -11,7 +11,6 @@ from pathlib import Path
 from course.errors import CourseError
 from course.markers import any_word_for
 from course.teaching.names.paths import filler, stem
-from course.teaching.tables import read_csv, read_workbook
 
 NOT_LISTED = (
     "not found on the class list: its path needs one student's number, with their name or none"
@@ -96,6 +95,8 @@ class Roster:
 
 def read_roster(path: Path, files: Iterable[str], template: str = "") -> Roster:
     """Read a class list. Its numbers are in the column that the most of `files` mention."""
+    from course.teaching.tables import read_csv, read_workbook  # openpyxl is slow to load
+
     suffix = ".xlsx" if path.suffix.lower() == ".xlsx" else ".csv"
     rows = list(read_workbook(path).values()) if suffix == ".xlsx" else read_csv(path)
     header, rows = _header_and_rows(rows)
