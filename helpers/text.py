@@ -39,9 +39,11 @@ _ADDRESS = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+# Every address has one of these, and most lines have none.
+_SIGN_OF_ADDRESS = re.compile(r"[@＠]|%40|&#64;|at[)\]}>]|dot[)\] ]")
 _PHONE = re.compile(
     r"""
-    (?<![0-9A-Za-z$£€=_+%&])(?<![0-9][.,:/-])(?<![A-Za-z]/)(?=[\d(+])
+    (?=[\d(+])(?<![0-9A-Za-z$£€=_+%&])(?<![0-9][.,:/-])(?<![A-Za-z]/)
     (?: \+\ ?\(?\d(?:[ ./()-]{0,3}\d){7,14}                              # +44 (0)20 7946 0000
       | (?:1[ .-]{0,3})? (?:\(\ ?\d{3}\ ?\)[ .-]{0,3}|\d{3}[ ./-]{1,3}) \d{3}[ .-]{1,3}\d{4}
       | (?:1[ .-]?)? \(?\d{3}\)?[ -]{1,2}\d{7}                           # 202-5550100
@@ -65,6 +67,7 @@ _ANNOUNCED_PHONE = re.compile(
     r"[(+]{0,2}\d(?:[ ./()_-]{0,3}\d){6,17}",
     re.IGNORECASE,
 )
+_SEVEN_DIGITS = re.compile(r"\d(?:[ ./()_-]{0,3}\d){6}")
 # JupyterLab makes links of "scheme://", "www." and "data:", even in printed text.
 _LINK = re.compile(r"(?:[a-z][a-z0-9+.-]{0,15}://|www\.|(?:data|mailto):(?=\S))\S*", re.IGNORECASE)
 _HOST_DOT = re.compile(r"(?<=[A-Za-z0-9])\.(?=(?:com|net|org|info|biz|[a-z]{2})\b)")
@@ -107,8 +110,12 @@ def mask(text: str) -> str:
     Names and street addresses are left as they are.
     """
     _require_text(text)
-    text = _ADDRESS.sub(ADDRESS_MASK, text)
-    return _ANNOUNCED_PHONE.sub(rf"\1{PHONE_MASK}", _PHONE.sub(PHONE_MASK, text))
+    text = "\n".join(
+        _ADDRESS.sub(ADDRESS_MASK, line) if _SIGN_OF_ADDRESS.search(line.lower()) else line
+        for line in text.split("\n")
+    )
+    text = _PHONE.sub(PHONE_MASK, text)
+    return _ANNOUNCED_PHONE.sub(rf"\1{PHONE_MASK}", text) if _SEVEN_DIGITS.search(text) else text
 
 
 def preview(text: str, width: int = 200) -> str:

@@ -20,6 +20,7 @@ MAIL_HEADER = re.compile(
     rb"(?im)^(?:from|to|subject|received|return-path|delivered-to|message-id|mime-version):"
 )
 ENVELOPE = re.compile(rb"From .{0,300} [A-Z][a-z]{2},? +(?:\w+ +){2,3}\d\d?:\d\d")
+MARKS = {"utf-8-sig": (codecs.BOM_UTF8,), "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)}
 NOT_MAIL = {
     b"\xd0\xcf\x11\xe0": "an Outlook .msg or other Office file. Save the mail as .eml",
     b"!BDN": "an Outlook .pst or .ost file. Export the mail as .eml or mbox",
@@ -74,12 +75,7 @@ def read_file(path: Path) -> Iterator[Mail]:
             raise NotMailError(f"it is {kind}")
 
     # A byte order mark means that an editor saved the file again. Latin-1 keeps bytes as they are.
-    marks = {
-        codecs.BOM_UTF8: "utf-8-sig",
-        codecs.BOM_UTF16_LE: "utf-16",
-        codecs.BOM_UTF16_BE: "utf-16",
-    }
-    saved_as = next((name for mark, name in marks.items() if start.startswith(mark)), None)
+    saved_as = next((name for name, marks in MARKS.items() if start.startswith(marks)), None)
     with path.open(encoding=saved_as or "latin-1", errors="replace") as file:
         pieces = iter(partial(file.readline, PIECE), "")
         encoded = (piece.encode("utf-8" if saved_as else "latin-1") for piece in pieces)

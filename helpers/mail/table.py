@@ -26,46 +26,29 @@ def read_mail(path: str | os.PathLike[str]) -> pd.DataFrame:
     if not isinstance(path, str | os.PathLike) or path == "":
         raise TypeError(tr("path must name a file or folder, got {path!r:.60}.", path=path))
     path = Path(path).expanduser()
-    if path.is_dir():
-        found = _read_folder(path)
-    elif not path.exists():
+    if not path.exists():
         raise FileNotFoundError(tr("path '{path}' does not exist.", path=path))
-    else:
-        try:
-            found = [(path.name, mail) for mail in read_file(path)]
-        except NotMailError as error:
-            raise ValueError(
-                tr("path '{path}' is not mail: {error}.", path=path, error=error)
-            ) from None
+    try:
+        found = _read_folder(path) if path.is_dir() else [(path.name, m) for m in read_file(path)]
+    except NotMailError as error:
+        message = tr("path '{path}' is not mail: {error}.", path=path, error=error)
+        raise ValueError(message) from None
 
     table = pd.DataFrame(
         [(m.subject, m.text, m.received, file, "; ".join(m.problems)) for file, m in found],
         columns=["subject", "text", "received", "file", "problem"],
     )
     table["received"] = pd.to_datetime(table["received"], utc=True).dt.as_unit("s")
-    broken = table[table["problem"] != ""]
-    if len(broken):
-        rows = [
-            tr(
-                "row {index} ({file}): {problem}",
-                index=row.Index,
-                file=row.file,
-                problem=row.problem,
-            )
-            for row in broken.itertuples()
-        ]
-        warnings.warn(
-            tr(
-                "{count} of {count2} messages could not be read in full; the column 'problem' "
-                "says why.\n"
-                "{first_few}",
-                count=len(broken),
-                count2=len(table),
-                first_few=_first_few(rows),
-            ),
-            MailWarning,
-            stacklevel=2,
-        )
+    broken = [
+        tr("row {index} ({file}): {problem}", index=row.Index, file=row.file, problem=row.problem)
+        for row in table[table["problem"] != ""].itertuples()
+    ]
+    if broken:
+        message = tr(
+            "{count} of {count2} messages could not be read in full; the column 'problem' "
+            "says why.\n{first_few}"
+        ).format(count=len(broken), count2=len(table), first_few=_first_few(broken))
+        warnings.warn(message, MailWarning, stacklevel=2)
     return table
 
 
@@ -86,20 +69,11 @@ def _read_folder(folder: Path) -> list[tuple[str, Mail]]:
                 passed_over.append(refused[-1])
 
     if len(found) == len(refused) - len(passed_over):
-        raise ValueError(
-            tr(
-                "path '{folder}' is a folder with no mail in it.\n{first_few}",
-                folder=folder,
-                first_few=_first_few(refused),
-            ).strip()
-        )
+        message = tr("path '{folder}' is a folder with no mail in it.\n{first_few}")
+        raise ValueError(message.format(folder=folder, first_few=_first_few(refused)).strip())
     if passed_over:
-        listing = "\n".join(passed_over)
-        warnings.warn(
-            tr("These files are not mail and have no row:\n{listing}", listing=listing),
-            MailWarning,
-            stacklevel=3,
-        )
+        message = tr("These files are not mail and have no row:\n{listing}")
+        warnings.warn(message.format(listing="\n".join(passed_over)), MailWarning, stacklevel=3)
     return found
 
 

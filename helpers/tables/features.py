@@ -7,6 +7,7 @@ import pandas as pd
 
 from helpers.language import later, tr
 from helpers.tables.numbers import is_mostly_numbers, not_numbers
+from helpers.tables.text import distinct, is_text
 from helpers.tables.times import is_dates
 
 NUMBERS, CATEGORIES = later("Numbers"), later("Categories")
@@ -23,14 +24,14 @@ def role_of(column: pd.Series, kind: str | None) -> str:
     present = column.dropna()
     if present.empty or not (column.hasnans or (present != present.iloc[0]).any()):
         return later("Left out, as constant or empty")
-    if kind == "number" and column.dtype == object:
+    if kind == "number" and is_text(column):
         raise not_numbers(column)
     if kind is not None:
         return NUMBERS if kind == "number" else CATEGORIES
     if ID_NAME.search(str(column.name)):
         return IDENTIFIERS
-    if column.dtype != object:
-        return IDENTIFIERS if _counts_rows(present) else NUMBERS
+    if not is_text(column):
+        return IDENTIFIERS if _counts_rows(present.to_numpy()) else NUMBERS
     if is_dates(present):
         return later("Left out, as dates")
     if not is_code(present) and is_mostly_numbers(present):
@@ -40,14 +41,16 @@ def role_of(column: pd.Series, kind: str | None) -> str:
 
 def is_code(column: pd.Series) -> bool:
     """Tell whether these are strings of digits with a leading zero in some, as in postcodes."""
-    texts = column.dropna() if column.dtype == object else []
+    texts = distinct(column) if is_text(column) else []
     return all(map(str.isdecimal, texts)) and any(text[0] == "0" != text for text in texts)
 
 
 def totals(first_column: pd.Series, target: pd.Series | None) -> list[int]:
     """Return a last row named Total, and a row whose target is the sum of all the others."""
-    last = first_column.drop_duplicates(keep=False).reindex(first_column.index[-1:])
-    rows = {row for row, cell in last.items() if TOTAL.fullmatch(str(cell))}
+    last = first_column.tail(1).items()
+    rows = {
+        r for r, cell in last if TOTAL.fullmatch(str(cell)) and first_column.eq(cell).sum() == 1
+    }
     # Among few numbers, or unless it stands out, one can be the sum of the rest by chance.
     if target is not None and ((sizes := target.abs()) > 0).sum() > 10:
         row = int(sizes.idxmax())
@@ -56,24 +59,29 @@ def totals(first_column: pd.Series, target: pd.Series | None) -> list[int]:
     return sorted(rows)
 
 
-def copies(cells: pd.DataFrame, repeats: str | None) -> tuple[pd.Index, list[str]]:
-    """Return the rows to leave out as copies, and a note on rows that repeat in every column.
+def copies(cells: pd.DataFrame, repeats: str | None, notes: list[str]) -> pd.Index:
+    """Return the rows to leave out as copies, and note any rows that repeat in every column.
 
     The file settles that they are copies if an identifier tells all the other rows apart.
     """
-    if not (again := cells.duplicated()).any():
-        return cells.index[:0], []
+    # One hash a row is several times quicker to compare than its cells.
+    codes = pd.DataFrame({name: c.cat.codes if is_text(c) else c for name, c in cells.items()})
+    again = pd.util.hash_pandas_object(codes, index=False).duplicated()
+    if not again.any():
+        return cells.index[:0]
     note = tr("Rows that repeat another in every column: {count:,}.", count=again.sum())
     is_settled = any(cells.loc[~again, name].is_unique for name in filter(ID_NAME.search, cells))
     if repeats == "copies" or (repeats is None and is_settled):
-        return cells.index[again], [tr("{note} They are left out, as copies.", note=note)]
+        notes.append(tr("{note} They are left out, as copies.", note=note))
+        return cells.index[again]
     if repeats is None and again.sum() > max(FEW_REPEATS * len(cells), 5 * _chance_pairs(cells)):
         message = tr(
             "{note} If each is one case entered again, set repeats to 'copies'. If different "
             "cases can agree in every column, as in a short survey, set it to 'cases'."
         )
         raise ValueError(message.format(note=note))
-    return cells.index[:0], [tr("{note} They count as separate cases.", note=note)]
+    notes.append(tr("{note} They count as separate cases.", note=note))
+    return cells.index[:0]
 
 
 def _chance_pairs(cells: pd.DataFrame) -> float:
@@ -82,9 +90,9 @@ def _chance_pairs(cells: pd.DataFrame) -> float:
     return float(len(cells) ** 2 / 2 * np.prod(agree))
 
 
-def _counts_rows(numbers: pd.Series) -> bool:
+def _counts_rows(numbers: np.ndarray) -> bool:
     """Tell whether these are serial numbers: whole, with few repeats and few numbers skipped."""
     if (np.rint(numbers) != numbers).any():
         return False
-    count = numbers.nunique()
+    count = len(pd.unique(numbers))
     return bool(count >= max(50, 0.8 * len(numbers)) and np.ptp(numbers) < 1.2 * count)

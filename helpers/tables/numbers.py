@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 
 import numpy as np
@@ -10,7 +10,7 @@ import pandas as pd
 
 from helpers._checks import some
 from helpers.language import tr
-from helpers.tables.text import blank_missing, first_of, folded
+from helpers.tables.text import blank_missing, distinct, first_of, folded, is_text
 
 # These can be real categories, so they mean "missing" only among numbers.
 MISSING_NUMBER = {"none", "-", "--", "–", "—", "."}
@@ -39,18 +39,21 @@ def read_numbers(
     missing: Iterable[object],
     decimal: str | None,
     dot_is_usual: bool = True,
+    with_point: Collection[str] = (),
     earlier: str | None = None,
-) -> tuple[pd.DataFrame, dict[str, str], str | None]:
+) -> tuple[dict[str, pd.Series], dict[str, str], str | None]:
     """Return the columns that hold numbers as floats, their units, and the decimal mark.
 
     "1,234" and "1.234" each have two readings. They take `decimal`, or else the mark shown by
     other columns, or else an `earlier` file's. Failing all, `dot_is_usual` settles "1.234".
+    The columns `with_point` are numbers already, and showed a decimal point in their file.
     """
-    numbers = cells.select_dtypes("number").astype(float).to_dict("series")
+    numbers = {name: cells[name].astype(float) for name in cells if not is_text(cells[name])}
     units, readings = dict.fromkeys(numbers, ""), {}
     for name in cells.columns.difference(list(numbers), sort=False):
         units[name], readings[name] = _readings(cells[name])
     marks_in_use = {mark for found in readings.values() if len(found) == 1 for mark in found}
+    marks_in_use |= {"." for name in with_point if name in cells}
     decimal = decimal or (marks_in_use.pop() if len(marks_in_use) == 1 else earlier)
 
     for name, found in readings.items():
@@ -73,7 +76,7 @@ def read_numbers(
         if np.isinf(column).any():
             message = tr("Column {name!r} has {value}. Correct it, or add it to missing.")
             raise ValueError(message.format(name=name, value=first_of(column, [np.inf, -np.inf])))
-    return pd.DataFrame(numbers, cells.index), units, decimal
+    return numbers, units, decimal
 
 
 def not_numbers(column: pd.Series) -> ValueError:
@@ -95,8 +98,8 @@ def not_numbers(column: pd.Series) -> ValueError:
 
 def is_mostly_numbers(column: pd.Series) -> bool:
     """Tell whether these are numbers but for a few stray values, which are worth a question."""
-    counts, units, n_strays = column.value_counts(), {}, 0
-    for text in counts.index:
+    texts, units, n_strays = distinct(column), {}, 0
+    for text in texts:
         number, unit = _split(text)
         if marks_of(number):
             units[text] = unit
@@ -105,7 +108,7 @@ def is_mostly_numbers(column: pd.Series) -> bool:
     sharing = Counter(units.values())
     # A word is a unit only if many numbers share it: 1st, 2nd and 3rd are categories.
     numbers = [text for text, unit in units.items() if sharing[unit] >= FEW or not unit.isalpha()]
-    return bool(len(numbers) > len(counts) / 2 or counts[numbers].sum() > counts.sum() / 2)
+    return bool(len(numbers) > len(texts) / 2 or column.isin(numbers).mean() > 0.5)
 
 
 def all_have_powers(cells: pd.Series) -> bool:
@@ -120,12 +123,15 @@ def marks_of(text: str) -> list[str]:
 
 def _readings(column: pd.Series) -> tuple[str, dict[str, pd.Series]]:
     """Return the unit, and the values under each decimal mark that makes them all numbers."""
-    with suppress(ValueError):  # plain decimals are the usual case, and can be read at once
-        values = column.astype(float)
-        if ["."] in map(marks_of, column.dropna()):
+    texts = _texts(column)
+    with suppress(ValueError):  # plain numbers are the usual case, and can be read at once
+        values = column.astype(object).astype(float)
+        if "".join(texts).isdecimal():
+            return "", {".": values, ",": values}
+        if ["."] in map(marks_of, texts):
             return "", {".": values}
     plain, units = {}, set()
-    for text in _texts(column):
+    for text in texts:
         plain[text], unit = _split(text)
         units.add(unit)
         # "12%" beside "0.12", or "$5" beside "€5", is not one scale.
@@ -143,7 +149,7 @@ def _readings(column: pd.Series) -> tuple[str, dict[str, pd.Series]]:
 
 
 def _texts(column: pd.Series) -> list[str]:
-    return [text for text in column.dropna().unique() if text.casefold() not in MISSING_NUMBER]
+    return [text for text in distinct(column) if text.casefold() not in MISSING_NUMBER]
 
 
 def _split(text: str) -> tuple[str, str]:

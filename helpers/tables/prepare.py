@@ -11,13 +11,24 @@ import pandas as pd
 from helpers._checks import some
 from helpers.language import tr
 from helpers.tables import features
-from helpers.tables.features import CATEGORIES, NUMBERS
+from helpers.tables.features import CATEGORIES, NUMBERS, is_code
 from helpers.tables.numbers import all_have_powers, read_numbers
 from helpers.tables.reader import Reader
 from helpers.tables.reading import read_cells
 from helpers.tables.table import Table
 from helpers.tables.target import read_target
-from helpers.tables.text import blank_missing, each_value, first_of, label, no_such_column, respelt
+from helpers.tables.text import (
+    blank_missing,
+    commonest,
+    distinct,
+    each_value,
+    first_of,
+    is_text,
+    label,
+    no_such_column,
+    respelt,
+    with_plain_text,
+)
 from helpers.tables.times import is_dates, read_times
 
 MIN_ROWS = 50
@@ -78,111 +89,109 @@ def prepare_table(
     repeats : {"copies", "cases"}, optional
         Whether rows that agree in every column are one case entered again, or different cases.
     """
-    drop, missing, clock = _as_list(drop), _as_list(missing), _as_list(time)
-    kinds, structure = dict(kinds or {}), [*_as_list(group), *clock, *_as_list(period)]
+    drop, missing, kinds = _as_list(drop), _as_list(missing), dict(kinds or {})
+    group_by, clock, period_by = _as_list(group), _as_list(time), _as_list(period)
     _check_settings(task, positive, kinds, group, clock, decimal, repeats)
-    file = read_cells(source, target, encoding, sheet)
-    named = {"drop": drop, "kinds": [*kinds], "group": group, "time": clock, "period": period}
-    for setting, listed in {"target": target, **named}.items():
-        if absent := [name for name in _as_list(listed) if name not in file.frame]:
-            raise ValueError(f"{setting}: {no_such_column(absent[0], file.frame.columns)}")
-    if target in (*drop, *structure):
-        raise ValueError(tr("Another setting names {name!r}, which is the target.", name=target))
+    labels = [*group_by, *(name for name in kinds if kinds[name] == "category" and name != target)]
+    structure = [*group_by, *clock, *period_by]
 
+    # The cells, as they were typed. Each step from here adds what it did to the notes.
+    file = read_cells(source, target, encoding, sheet, lambda name: name in labels + clock)
+    named = {"drop": drop, "kinds": [*kinds], "group": group_by, "time": clock, "period": period_by}
+    _check_names(file.frame.columns, target, named)
     names = [name for name in file.frame if name not in {target, group, *clock[:1], *drop}]
     used = dict.fromkeys([*names, target, *structure])
     typed = pd.DataFrame({name: blank_missing(file.frame[name], missing) for name in used})
-    typed, notes = _rows_with_a_target(typed, file.frame.iloc[:, 0], target, missing, decimal)
-    if group is None and not clock:  # else the split keeps identical rows together anyway
-        copies, on_copies = features.copies(file.frame.loc[typed.index], repeats)
-        typed, notes = typed.drop(copies), notes + on_copies
+    notes = [*file.notes]
+
+    # Which rows count. With a group or a time, the split keeps identical rows together anyway.
+    typed = _rows_with_a_target(typed, file.frame.iloc[:, 0], target, missing, decimal, notes)
+    if not group_by + clock:
+        typed = typed.drop(features.copies(file.frame.loc[typed.index], repeats, notes))
     if len(typed) < MIN_ROWS:
         message = tr("source has {count} rows with a target; it takes {min_rows} or more.")
         raise ValueError(message.format(count=len(typed), min_rows=MIN_ROWS))
-    codes = [name for name in names if name not in kinds and features.is_code(typed[name])]
-    as_text = [*codes, *_as_list(group), *(name for name in names if kinds.get(name) == "category")]
-    numbers, units, mark = read_numbers(
-        typed.drop(columns=as_text), missing, decimal, file.dot_is_usual
-    )
-    cells = pd.DataFrame({name: numbers.get(name, typed[name]) for name in used})
 
+    # What each column is.
+    as_text = [
+        name for name in names if name in labels or (name not in kinds and is_code(typed[name]))
+    ]
+    numbers, units, mark = read_numbers(
+        typed.drop(columns=as_text + group_by), missing, decimal, file.dot_is_usual, file.with_point
+    )
+    cells = pd.DataFrame({name: numbers.get(name, typed[name]) for name in used}, copy=False)
     roles = {name: features.role_of(cells[name], kinds.get(name)) for name in names}
     categories = [name for name in names if roles[name] == CATEGORIES]
-    for name in (*categories, target, *_as_list(group)):
+    for name in (*categories, target, *group_by):
         if name not in numbers:
-            cells[name], on_spelling = _one_spelling(cells[name], kinds.get(name))
-            notes += on_spelling
+            cells[name] = _one_spelling(cells[name], kinds.get(name), notes)
 
-    y, classes, on_target = read_target(cells[target], task, positive, kinds.get(target))
-    notes += on_target + _conversions(typed, numbers) + _roles(cells, roles)
+    # The target and the features.
+    y, classes = read_target(cells[target], task, positive, kinds.get(target), notes)
+    notes += _conversions(typed, numbers) + _roles(cells, roles)
     X = cells[[name for name in names if roles[name] in (NUMBERS, CATEGORIES)]]
     if X.empty:
         advice = tr("For a series in time, add the target's previous value as a column.")
         problem = tr("source has no column to predict from.")
         raise ValueError(" ".join([problem, *_roles(cells, roles), *[advice] * bool(clock)]))
 
+    # What the split must respect.
     for name in structure:
         if cells[name].hasnans:
             message = tr("Column {name!r} must have no gaps, but has {value}.")
             raise ValueError(message.format(name=name, value=first_of(cells[name], [np.nan])))
-    groups = None if group is None else _groups(cells[group])
-    periods = times = series = None
-    if period is not None:
-        periods = _periods(cells[period], day_first)
-        notes.append(tr("Periods: {count:,}, from {name}", count=periods.max() + 1, name=period))
-    if clock:
-        order = read_times(cells[clock], day_first)
-        ends = typed.loc[[order.idxmin(), order.idxmax()], clock].map(label).agg(" ".join, axis=1)
-        notes.append(tr("Time: from {first} to {last}", first=ends.iloc[0], last=ends.iloc[1]))
-        series, on_ties = (None, []) if order.is_unique else _series(cells[names], order)
-        times, notes = order.to_numpy(), notes + on_ties
+    groups = _groups(cells[group]) if group_by else None
+    periods = _periods(cells[period], day_first, notes) if period_by else None
+    times = _times(cells[clock], typed[clock], day_first, notes) if clock else None
+    series = None if times is None else _series(cells[names], times, notes)
+
+    # The rules for new rows.
     quantities = [name for name in X if name not in categories]
     reader = Reader(
         {name: units[name] for name in quantities},
-        {name: X[name].value_counts().index.tolist() for name in categories},
+        {name: commonest(X[name]) for name in categories},
         missing,
         encoding,
         mark,
         tuple((name, float(X[name].min()), float(X[name].max())) for name in quantities),
         tuple(name for name in quantities if all_have_powers(typed[name][X[name].abs() > 0])),
     )
-    return Table(X, y, classes, groups, times, [*file.notes, *notes], reader, periods, series)
+    return Table(with_plain_text(X), y, classes, groups, times, notes, reader, periods, series)
 
 
 def _rows_with_a_target(
-    typed: pd.DataFrame, first_column: pd.Series, target: str, missing: list, decimal: str | None
-) -> tuple[pd.DataFrame, list[str]]:
-    notes, place = [], tr(str(typed.index.name))
+    typed: pd.DataFrame, first: pd.Series, target: str, missing: list, decimal: Any, notes: list
+) -> pd.DataFrame:
     # A total's label could hide a column of numbers, so the target is read first, and alone.
     values = read_numbers(typed[[target]], missing, decimal or ".")[0].get(target)
-    if rows := features.totals(first_column, values):
+    if rows := features.totals(first, values):
+        place = tr(str(typed.index.name))
         notes.append(tr("Left out, as a total: {place} {rows}", place=place, rows=some(rows)))
         typed = typed.drop(rows)
     if (gaps := (typed[target] if values is None else values[typed.index]).isna()).any():
         notes.append(tr("Rows left out for having no target: {count:,}", count=gaps.sum()))
         typed = typed[~gaps]
-    return typed, notes
+    return typed
 
 
-def _one_spelling(column: pd.Series, kind: str | None) -> tuple[pd.Series, list[str]]:
-    labels = each_value(column, label)
-    merged = labels if kind == "category" else respelt(column)
-    lost = sorted(set(labels.dropna()) - set(merged))
-    note = tr("In {name}, merged with a commoner spelling: {some}")
-    return merged, [note.format(name=column.name, some=some(lost))] if lost else []
+def _one_spelling(column: pd.Series, kind: str | None, notes: list[str]) -> pd.Series:
+    merged = each_value(column, label) if kind == "category" else respelt(column)
+    if lost := sorted(set(map(label, distinct(column))) - set(distinct(merged))):
+        note = tr("In {name}, merged with a commoner spelling: {some}")
+        notes.append(note.format(name=column.name, some=some(lost)))
+    return merged
 
 
-def _conversions(typed: pd.DataFrame, numbers: pd.DataFrame) -> list[str]:
+def _conversions(typed: pd.DataFrame, numbers: dict[str, pd.Series]) -> list[str]:
     """Show the least and the greatest cell of each column that was not written plainly."""
     notes = []
-    for name, column in numbers.items():
-        is_plain = np.isclose(pd.to_numeric(typed[name], errors="coerce"), column, atol=0)
-        if not (odd := column[~is_plain].dropna()).empty:
+    for name in (name for name in numbers if is_text(typed[name])):
+        plain = pd.to_numeric(typed[name].astype(object), errors="coerce")
+        if not (odd := numbers[name][~np.isclose(plain, numbers[name], atol=0)].dropna()).empty:
             ends = [odd.idxmin(), odd.idxmax()]
             texts, values = some(typed.loc[ends, name].tolist()), some(odd[ends].tolist())
-            notes.append(
-                tr("In {name}, {texts} are read as {values}", name=name, texts=texts, values=values)
-            )
+            note = tr("In {name}, {texts} are read as {values}")
+            notes.append(note.format(name=name, texts=texts, values=values))
     return notes
 
 
@@ -209,20 +218,47 @@ def _groups(column: pd.Series) -> np.ndarray:
     return groups
 
 
-def _periods(column: pd.Series, day_first: bool | None) -> np.ndarray:
+def _periods(column: pd.Series, day_first: bool | None, notes: list[str]) -> np.ndarray:
     if is_dates(column):
         column = read_times(column.to_frame(), day_first).dt.to_period("M")
-    return pd.factorize(column)[0]
+    periods, names = pd.factorize(column)
+    notes.append(tr("Periods: {count:,}, from {name}", count=len(names), name=column.name))
+    return periods
 
 
-def _series(cells: pd.DataFrame, times: pd.Series) -> tuple[np.ndarray | None, list[str]]:
+def _times(cells: pd.DataFrame, typed: pd.DataFrame, day_first: Any, notes: list) -> np.ndarray:
+    times = read_times(cells, day_first).to_numpy()
+    first, last = (
+        with_plain_text(typed.iloc[[times.argmin(), times.argmax()]])
+        .map(label)
+        .agg(" ".join, axis=1)
+    )
+    notes.append(tr("Time: from {first} to {last}", first=first, last=last))
+    return times
+
+
+def _series(cells: pd.DataFrame, times: np.ndarray, notes: list[str]) -> np.ndarray | None:
     """Find the column of fewest values that tells apart all the rows of each time."""
-    note = tr("Up to {count:,} rows share a time.", count=times.value_counts().max())
+    moments = pd.factorize(times)[0]
+    if (most := np.bincount(moments).max()) == 1:
+        return None
+    notes.append(tr("Up to {count:,} rows share a time.", count=most))
     for name, count in cells.nunique().sort_values(kind="stable").items():
-        if count < len(cells) / 2 and cells.groupby([times, name], dropna=False).size().max() == 1:
-            found = tr("They differ in {name}. If it orders them, add it to time.", name=name)
-            return pd.factorize(cells[name])[0], [f"{note} {found}"]
-    return None, [note]
+        if most - 1 <= count < len(cells) / 2:  # a gap is one value more
+            series = pd.factorize(cells[name])[0]
+            if pd.Index(moments * (count + 1) + series).is_unique:
+                found = tr("They differ in {name}. If it orders them, add it to time.", name=name)
+                notes[-1] += f" {found}"
+                return series
+    return None
+
+
+def _check_names(columns: pd.Index, target: str, named: dict[str, list[str]]) -> None:
+    for setting, names in {"target": [target], **named}.items():
+        if absent := [name for name in names if name not in columns]:
+            raise ValueError(f"{setting}: {no_such_column(absent[0], columns)}")
+    if any(target in names for setting, names in named.items() if setting != "kinds"):
+        raise ValueError(tr("Another setting names {name!r}, which is the target.", name=target))
 
 
 def _as_list(values: Any) -> list:

@@ -10,7 +10,7 @@ from helpers._checks import some
 from helpers.language import tr
 from helpers.tables.numbers import all_have_powers, not_numbers, read_numbers
 from helpers.tables.reading import read_cells
-from helpers.tables.text import blank_missing, no_such_column, respelt
+from helpers.tables.text import blank_missing, no_such_column, respelt, with_plain_text
 
 
 @dataclass(frozen=True)
@@ -38,17 +38,19 @@ class Reader:
         The `encoding` is by default the table's. With `as_typed`, no cell is converted.
         """
         features = [*self.units, *self.categories]
-        encoding = encoding or self.encoding
-        cells, notes, dot_is_usual = read_cells(source, features[0], encoding, sheet)
+        read = {} if as_typed else self.units
+        cells, notes, dot_is_usual, with_point = read_cells(
+            source, features[0], encoding or self.encoding, sheet, lambda name: name not in read
+        )
         if as_typed:
-            return cells
+            return with_plain_text(cells)
         for name in features:
             if name not in cells:
                 raise no_such_column(name, cells.columns)
             cells[name] = blank_missing(cells[name], self.missing, self.categories.get(name, []))
 
         numbers, units, _ = read_numbers(
-            cells[[*self.units]], self.missing, None, dot_is_usual, self.decimal
+            cells[[*self.units]], self.missing, None, dot_is_usual, with_point, self.decimal
         )
         for name, unit in self.units.items():
             if name not in numbers:
@@ -56,11 +58,13 @@ class Reader:
             if units[name] != unit and numbers[name].notna().any():
                 message = tr("Column {name!r} has the unit {units!r}, not {unit!r}.")
                 raise ValueError(message.format(name=name, units=units[name], unit=unit))
+        for name in self.with_powers:
             small = numbers[name].abs().between(0, 10_000, inclusive="neither")
-            if name in self.with_powers and not all_have_powers(cells.loc[small, name]):
+            if not all_have_powers(cells.loc[small, name]):
                 message = tr("Column {name!r} has small numbers without the table's 万 or 亿.")
                 raise ValueError(message.format(name=name))
-            cells[name] = numbers[name]
+        for name, column in numbers.items():
+            cells[name] = column
         for name, known in self.categories.items():
             cells[name] = respelt(cells[name], known)
 
@@ -71,7 +75,7 @@ class Reader:
                 notes += ((far if name in numbers else new).format(name=name, some=some(values)),)
         for note in notes:
             warnings.warn(note, stacklevel=2)
-        return cells
+        return with_plain_text(cells)
 
     def unfamiliar(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Mark new categories, and numbers outside the table's range by over half its width."""

@@ -1,9 +1,8 @@
 """Read a CSV file, a workbook or a DataFrame into cells, without deciding what they mean."""
 
 import csv
-import io
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +12,7 @@ import pandas as pd
 
 from helpers._checks import some
 from helpers.language import later, tr
+from helpers.tables.delimited import parse, read_columns, split_rows
 from helpers.tables.numbers import marks_of
 from helpers.tables.text import each_value, no_such_column
 
@@ -26,14 +26,19 @@ class Cells(NamedTuple):
     frame: pd.DataFrame
     notes: tuple[str, ...] = ()
     dot_is_usual: bool = True  # 1.234 is a decimal, unless other columns say otherwise
+    with_point: tuple[str, ...] = ()  # the columns of numbers that showed a decimal point
 
 
 def read_cells(
-    source: str | Path | pd.DataFrame, column: str, encoding: str, sheet: str | None
+    source: str | Path | pd.DataFrame,
+    column: str,
+    encoding: str,
+    sheet: str | None,
+    stays_text: Callable[[str], bool],
 ) -> Cells:
-    """Return the cells below the header that names `column`. A CSV file's cells stay text."""
+    """Return the cells below the header that names `column`, as text or as plain numbers."""
     if isinstance(source, pd.DataFrame):
-        return Cells(_tidied(source.reset_index(drop=True).rename_axis("row")))
+        return Cells(_tidied(source.reset_index(drop=True).rename_axis("row"), _names(source)))
     path = Path(source).expanduser()
     if not path.is_file():
         raise FileNotFoundError(tr("source: there is no file {path}.", path=path.resolve()))
@@ -44,7 +49,7 @@ def read_cells(
             tr("source {name} cannot be read. Save it as 'CSV UTF-8' or as .xlsx.", name=path.name)
         )
     try:
-        return _csv_cells(path.read_text(encoding).removeprefix("\ufeff"), column)
+        return _csv_cells(path.read_text(encoding).removeprefix("\ufeff"), column, stays_text)
     except UnicodeError:
         message = tr(
             "{name} is not in the encoding {encoding!r}. Set this file's own encoding: 'utf-8', "
@@ -53,51 +58,14 @@ def read_cells(
         raise ValueError(message.format(name=path.name, encoding=encoding)) from None
 
 
-def _csv_cells(text: str, column: str) -> Cells:
-    start = text[: csv.field_size_limit()]
-    ways = {
-        way: csv.reader(io.StringIO(start), delimiter=way, skipinitialspace=True)
-        for way in SEPARATORS
-    }
-    separator, top = _find_header(ways, column)
-    header, rows = _header_and_rows(text, separator, top)
-    notes: tuple[str, ...] = ()
-    # R writes a name before each row, and nothing above the names.
-    if {len(row) - 1 for row in rows.values()} == {len(header)} and any(
-        row[-1] for row in rows.values()
-    ):
-        header = ["", *header]
-        notes = (
-            tr("Each row has one cell more than the header, so its first is taken as its name."),
-        )
-    width = max(place for place, name in enumerate(header, 1) if name.strip())
-    for line, row in rows.items():  # pandas would fill a short row without a word
-        if len(row) < width or "".join(row[width:]).strip():
-            message = tr(
-                "Line {line} has {count} of the header's {width} cells. Look for a note, "
-                "a missing cell or an unquoted {separator!r}."
-            )
-            raise ValueError(
-                message.format(line=line, count=len(row), width=width, separator=separator)
-            )
-    lines = pd.Index(list(rows), name=later("line"), dtype=int)
-    frame = pd.DataFrame([row[:width] for row in rows.values()], lines, header[:width], object)
-    return Cells(_tidied(frame), notes, separator == ",")
-
-
-def _header_and_rows(text: str, separator: str, top: int) -> tuple[list[str], dict[int, list[str]]]:
-    """Return the header, and each later row by its line number."""
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
-    rows, line = {}, 1
-    try:
-        for row in reader:
-            rows[line], line = row, reader.line_num + 1
-    except csv.Error as error:
-        message = tr("Line {line} is not valid CSV: {error}.")
-        raise ValueError(message.format(line=line, error=error)) from None
-    (_, header), *body = islice(rows.items(), top, None)
-    # Files that were joined repeat the header.
-    return header, {line: row for line, row in body if "".join(row).strip() and row != header}
+def _csv_cells(text: str, column: str, stays_text: Callable[[str], bool]) -> Cells:
+    start = text[: csv.field_size_limit()].split("\n")
+    separator, top = _find_header({way: parse(start, way) for way in SEPARATORS}, column)
+    header, lines, body, notes = split_rows(text, separator, top)
+    names = _names(header)
+    frame, with_point = read_columns(body, separator, names, [*filter(stays_text, names)])
+    frame.index = pd.Index(lines, name=later("line"))
+    return Cells(_tidied(frame, names), notes, separator == ",", with_point)
 
 
 def _workbook_cells(path: Path, column: str, sheet: str | None) -> Cells:
@@ -115,18 +83,22 @@ def _workbook_cells(path: Path, column: str, sheet: str | None) -> Cells:
             grid.iloc[rows, place] = grid.iloc[rows.start, place]
     body = grid.iloc[top + 1 :]
     body = body[(body != header).any(axis=1)].where(body != "").dropna(how="all")
-    body = body.infer_objects().set_axis(header, axis=1)
+    body = body.infer_objects().set_axis(pd.Index(body.index + 1, name=later("row")))
     note = tr("Read the sheet {name!r} alone, of {some}. The setting sheet chooses another.")
     notes = (note.format(name=name, some=some([*sheets], 30)),) if len(ways) > 1 else ()
-    return Cells(_tidied(body.set_axis(pd.Index(body.index + 1, name=later("row")))), notes)
+    return Cells(_tidied(body, _names(header)), notes)
 
 
-def _tidied(frame: pd.DataFrame) -> pd.DataFrame:
-    """Return a copy in which numbers stay numbers, and the rest is text with plain spaces."""
-    names = [str(name).strip() or f"unnamed {place}" for place, name in enumerate(frame, 1)]
+def _names(header: Iterable[object]) -> list[str]:
+    names = [str(name).strip() or f"unnamed {place}" for place, name in enumerate(header, 1)]
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
         message = tr("source has more than one column named {some}. Rename them.")
         raise ValueError(message.format(some=some(repeated)))
+    return names
+
+
+def _tidied(frame: pd.DataFrame, names: list[str]) -> pd.DataFrame:
+    """Return a copy in which numbers stay numbers, and the rest is text with plain spaces."""
     cells = frame.set_axis(names, axis=1)
     for name, column in cells.items():
         if column.dtype.kind not in "iuf":

@@ -9,25 +9,25 @@ from numpy.typing import NDArray
 from helpers._checks import some
 from helpers.language import tr
 from helpers.tables.numbers import not_numbers
-from helpers.tables.text import each_value, folded, label
+from helpers.tables.text import distinct, each_value, folded, is_text, label
 
 MAX_CLASSES = 20
 MIN_CLASS_ROWS = 20  # four each for validation and test, and two for each fold
 
 
 def read_target(
-    column: pd.Series, task: str, positive: Any, kind: str | None
-) -> tuple[NDArray[Any], list[str], list[str]]:
-    """Return y, the classes' names if there are any, and notes that describe y."""
-    if column.dtype == object and task == "regression":
+    column: pd.Series, task: str, positive: Any, kind: str | None, notes: list[str]
+) -> tuple[NDArray[Any], list[str]]:
+    """Return y and the classes' names if there are any, and describe y in the notes."""
+    if is_text(column) and task == "regression":
         raise ValueError(tr("A regression target must be a number. {why}", why=not_numbers(column)))
     if task == "regression":
         if column.nunique() < 3:
             message = tr("The target has only the values {some}. Set task to 'classification'.")
             raise ValueError(message.format(some=some(column.unique().tolist())))
         note = tr("y: {target}, from {y:,.10g} to {most:,.10g}")
-        described = note.format(target=column.name, y=column.min(), most=column.max())
-        return column.to_numpy(), [], [described]
+        notes.append(note.format(target=column.name, y=column.min(), most=column.max()))
+        return column.to_numpy(), []
     if kind != "category" and (column == "NA").any():
         raise ValueError(
             tr(
@@ -36,7 +36,6 @@ def read_target(
             )
         )
     y, classes = _coded(column, positive)
-    notes = []
     for k, (name, n) in enumerate(zip(classes, np.bincount(y), strict=True)):
         if n < MIN_CLASS_ROWS:
             message = tr(
@@ -46,11 +45,11 @@ def read_target(
             raise ValueError(message.format(name=name, n=n, least=MIN_CLASS_ROWS))
         note = tr("y = {k}: {n:,} rows, where {target} is {name}")
         notes.append(note.format(k=k, n=n, target=column.name, name=name))
-    return y, classes, notes
+    return y, classes
 
 
 def _coded(column: pd.Series, positive: Any) -> tuple[NDArray[np.intp], list[str]]:
-    labels, names = each_value(column, label), [label(value) for value in sorted(column.unique())]
+    labels, names = each_value(column, label), [label(value) for value in sorted(distinct(column))]
     if len(names) == 1:
         raise ValueError(tr("The target holds one class only, {name!r}.", name=names[0]))
     if len(names) > MAX_CLASSES:

@@ -1,4 +1,7 @@
-"""Which cells are missing, and which are one word in different spellings."""
+"""Columns of text: which cells are missing, and which are one word in different spellings.
+
+They are held as pandas' categoricals, so that each distinct value is looked at only once.
+"""
 
 import difflib
 import re
@@ -21,11 +24,34 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold()
 
 
-def each_value(column: pd.Series, change: Callable[[Any], Any], gap: Any = np.nan) -> pd.Series:
-    """Return the changed cells. A value that repeats is changed only once."""
+def is_text(column: pd.Series) -> bool:
+    """Tell a column of text from one of numbers."""
+    return column.dtype.kind == "O"
+
+
+def distinct(column: pd.Series) -> list:
+    """Return the values in order of first appearance, without the gaps."""
+    return np.asarray(column.dropna().unique()).tolist()
+
+
+def commonest(column: pd.Series) -> list:
+    """Return the values, the commonest first, and in a tie the earliest."""
+    codes, values = pd.factorize(column.dropna())
+    return np.asarray(values)[np.argsort(-np.bincount(codes), kind="stable")].tolist()
+
+
+def each_value(column: pd.Series, change: Callable[[Any], str], gap: Any = None) -> pd.Series:
+    """Return the changed cells, as a column of text."""
     codes, values = pd.factorize(column)  # a gap's code is -1, the last place
-    changed = np.array([*map(change, values.tolist()), gap], dtype=object)
-    return pd.Series(changed[codes], column.index, object, column.name)
+    places, texts = pd.Index([*map(change, values.tolist()), gap], object).factorize()
+    return pd.Series(
+        pd.Categorical.from_codes(places[codes], texts), column.index, name=column.name
+    )
+
+
+def with_plain_text(cells: pd.DataFrame) -> pd.DataFrame:
+    """Return the cells as users get them, with ordinary strings in place of categoricals."""
+    return cells.astype({name: object for name in cells if is_text(cells[name])})
 
 
 def blank_missing(
@@ -37,10 +63,10 @@ def blank_missing(
     """
     own = {str(marker).casefold() for marker in markers}
     numbers = pd.to_numeric(pd.Series([*own]), errors="coerce").dropna().tolist()
-    if column.dtype != object:
-        return column.mask(column.isin(numbers))
+    if not is_text(column):
+        return column.mask(column.isin(numbers)) if numbers else column
     own |= {label(n) + end for n in numbers for end in ("", ".0", ",0", ".00", ",00")}
-    values, words = column.unique().tolist(), MISSING | own
+    values, words = distinct(column), MISSING | own
     gaps = [value for value in values if value.casefold() in words]
     if known is None and "NA" in gaps:
         others = set(values) - set(gaps)
@@ -51,7 +77,7 @@ def blank_missing(
 
 def respelt(column: pd.Series, known: Collection[str] = ()) -> pd.Series:
     """Return the cells as text, each in its `known` spelling, by default the commonest."""
-    usual = known or map(label, column.value_counts().index)
+    usual = known or map(label, commonest(column))
     spellings = {folded(name): name for name in reversed([*usual])}
 
     def spelling(value: object) -> str:

@@ -1,11 +1,12 @@
 """Read columns as times. A date is read in every way that fits, and two answers are an error."""
 
 import re
+from contextlib import suppress
 
 import pandas as pd
 
 from helpers.language import tr
-from helpers.tables.text import each_value, first_of, label
+from helpers.tables.text import distinct, each_value, first_of, is_text, label
 
 MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 WEEKDAY_OR_TH = r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\W+|(?<=\d)(st|nd|rd|th)\b"
@@ -15,6 +16,7 @@ DATE = re.compile(
     rf"|(\d+\W+)?{MONTH}\W+\d[\d\W]*$",
     re.IGNORECASE,
 )
+ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 PACKED = re.compile(r"(19|20)\d\d[01]\d|[0-3]?\d[0-3]\d(19|20)?\d\d")  # 200301, 3012023, 310124
 DAY_FIRST = ["%d-%m-%Y", "%d-%m-%y", "%d%m%Y"]
 MONTH_FIRST = ["%m-%d-%Y", "%m-%d-%y", "%m%d%Y"]
@@ -24,28 +26,31 @@ MONTHS = ["%Y-%m", "%m-%Y", "%Y-%b", "%b-%Y", "%b-%y", "%Y%m"]
 
 def is_dates(column: pd.Series) -> bool:
     """Tell whether most of the distinct values are dates."""
-    texts = column.unique().tolist() if column.dtype == object else []
+    texts = distinct(column) if is_text(column) else []
     return sum(map(bool, map(DATE.match, texts))) > len(texts) / 2
 
 
 def read_times(columns: pd.DataFrame, day_first: bool | None) -> pd.Series:
     """Return dates as times in UTC, numbers as they are, and several columns as their order."""
     column, *finer = (column for _, column in columns.items())
-    if any(part.dtype == object for part in finer):  # such as 2024 and May, or a day and 13:00
-        joined = columns.map(label).agg(" ".join, axis=1)
-        column, finer = joined.astype(object).rename(column.name), []
-    if column.dtype != object and column.max() > 100_000 and (column % 1 == 0).all():
-        texts = each_value(column, label)
+    if any(map(is_text, finer)):  # such as 2024 and May, or a day and 13:00
+        parts = [each_value(part, label).astype(object) for part in (column, *finer)]
+        column, finer = parts[0].str.cat(parts[1:], " "), []
+    if not is_text(column) and column.max() > 100_000 and (column % 1 == 0).all():
+        texts = each_value(column, label).astype(object)
         if all(map(PACKED.fullmatch, texts)):  # as numbers, they might sort by their day
             column = texts.mask(column > 1_000_000, texts.str.zfill(8))
-    if column.dtype == object:
-        column = _dates(column, day_first)
+    if is_text(column):
+        column = _dates(column.astype(object), day_first)
     return column.groupby([column, *finer]).ngroup() if finer else column
 
 
 def _dates(column: pd.Series, day_first: bool | None) -> pd.Series:
+    if all(map(ISO_DATE.match, distinct(column))):  # the usual form has one reading
+        with suppress(ValueError):
+            return pd.to_datetime(column, format="ISO8601", utc=True).dt.tz_localize(None)
     texts = pd.Series(column.unique(), column.unique(), object).str.lower()
-    days = each_value(texts.str.replace(CLOCK, "", regex=True), _dashed)
+    days = each_value(texts.str.replace(CLOCK, "", regex=True), _dashed).astype(object)
     orders = {True: DAY_FIRST, False: MONTH_FIRST, None: [*DAY_FIRST, *MONTH_FIRST, "%y-%m-%d"]}
     readings = {
         form: pd.to_datetime(days, format=form, errors="coerce")

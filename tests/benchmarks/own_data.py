@@ -2,13 +2,11 @@
 
 Run `uv run python tests/benchmarks/own_data.py classification` (or `regression`), with a number
 of rows after it if not 100,000. It runs the notebook's own cells on one thread, and ends by
-predicting for 1,000 new rows. Then it times the reading alone.
+predicting for 1,000 new rows.
 """
 
 import sys
 import time
-import timeit
-from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,7 +17,6 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from helpers.paths import course_folder
-from helpers.tables import prepare_table
 
 
 def make_table(n: int, task: str) -> pd.DataFrame:
@@ -46,10 +43,6 @@ def run_lesson(settings: dict[str, object]) -> None:
                 names.update(settings)
 
 
-def least_time(work: Callable[[], object]) -> float:
-    return min(timeit.repeat(work, "gc.enable()", time.process_time, repeat=3, number=1))
-
-
 if __name__ == "__main__":
     task, n = sys.argv[1], int(sys.argv[2]) if len(sys.argv) > 2 else 100_000
     plt.switch_backend("agg")
@@ -61,6 +54,3 @@ if __name__ == "__main__":
         files = {"SOURCE": path, "NEW_ROWS": path.with_name("new.csv"), "PERIOD": None}
         run_lesson(files | {"TARGET": "y", "TASK": task, "POSITIVE": None, "DROP": [], "GOAL": {}})
         print(f"{task}, {n:,} rows: {time.process_time() - start:.0f} CPU seconds")
-        ours = least_time(lambda: prepare_table(path, target="y", task=task))
-        ratio = ours / least_time(lambda: pd.read_csv(path))
-        print(f"prepare_table: {ours:.1f} CPU seconds, {ratio:.0f} times pandas.read_csv")

@@ -1,0 +1,128 @@
+"""Read CSV text at pandas' speed, without its silent repairs and conversions."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+from itertools import compress, islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from helpers.language import tr
+from helpers.tables.numbers import marks_of
+
+GAPS = ["", "NA", "N/A", "NaN", "nan", "null", "NULL", "?"]  # other spellings go the way of text
+SAMPLE = 100  # rows that suggest which columns to try as numbers
+
+
+def parse(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
+    """Return a `csv.reader` of lines that have lost their ends."""
+    ended = (line + "\n" for line in lines)
+    return csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def split_rows(
+    text: str, separator: str, top: int
+) -> tuple[list[str], np.ndarray, str, tuple[str, ...]]:
+    """Return the header in row `top`, the later rows' line numbers, their text, and any note.
+
+    Blank rows and repeats of the header are left out. A row of the wrong length is an error,
+    where pandas would fill it without a word.
+    """
+    lines = text.split("\n")
+    reader = parse(lines, separator)
+    header = next(islice(reader, top, None))
+    start, names, notes = reader.line_num, header, []
+    # R writes a name before each row, and nothing above the names.
+    if _rows_have_names(parse(lines[start:], separator), header):
+        names = ["", *header]
+        notes = [
+            tr("Each row has one cell more than the header, so its first is taken as its name.")
+        ]
+    width = max(place for place, name in enumerate(names, 1) if name.strip())
+
+    # A line with no quote and the right number of separators needs no closer look.
+    padding = separator + " \t\xa0\u3000"
+    no_data = ("", separator.join(header).strip(padding), lines[start - 1].strip(padding))
+    doubtful = [
+        place
+        for place, line in enumerate(lines[start:], start)
+        if '"' in line or line.count(separator) != width - 1 or line.strip(padding) in no_data
+    ]
+    is_row = np.arange(len(lines)) >= start
+    reader, done = parse((lines[place] for place in doubtful), separator, strict=True), 0
+    try:
+        for row in reader:
+            first, last, done = doubtful[done], doubtful[reader.line_num - 1], reader.line_num
+            if last > first:  # a cell holds a line break
+                lines[first] = "\n".join(lines[first : last + 1])
+                is_row[first + 1 : last + 1] = False
+            if row == header or not "".join(row).strip():
+                is_row[first] = False
+            elif len(row) != width and (len(row) < width or "".join(row[width:]).strip()):
+                message = tr(
+                    "Line {line} has {count} of the header's {width} cells. Look for a note, "
+                    "a missing cell or an unquoted {separator!r}."
+                )
+                raise ValueError(
+                    message.format(line=first + 1, count=len(row), width=width, separator=separator)
+                )
+    except csv.Error as error:
+        message = tr("Line {line} is not valid CSV: {error}.")
+        raise ValueError(message.format(line=doubtful[done] + 1, error=error)) from None
+    body = "\n".join(compress(lines, is_row.tolist()))
+    return names[:width], np.flatnonzero(is_row) + 1, body, tuple(notes)
+
+
+def _rows_have_names(rows: Iterable[list[str]], header: list[str]) -> bool:
+    is_last_used = False
+    for row in rows:
+        if row != header and "".join(row).strip():
+            if len(row) != len(header) + 1:
+                return False
+            is_last_used |= bool(row[-1])
+    return is_last_used
+
+
+def read_columns(
+    body: str, separator: str, names: list[str], as_text: list[str]
+) -> tuple[pd.DataFrame, tuple[str, ...]]:
+    """Return the columns, and the names of those that are numbers with a decimal point.
+
+    A column is text unless its numbers have one reading: whole numbers where no cell begins with
+    a needless 0, as a postcode does, or decimals of which one is unlike 1.234.
+    """
+    data = body.encode()
+
+    def read(texts: list[str], nrows: int | None = None) -> pd.DataFrame:
+        return pd.read_csv(
+            io.BytesIO(data),
+            sep=separator,
+            names=names,
+            usecols=range(len(names)),
+            nrows=nrows,
+            skipinitialspace=True,
+            skip_blank_lines=False,
+            low_memory=False,
+            dtype=dict.fromkeys(texts, object),
+            dtype_backend="numpy_nullable",  # so that a gap leaves whole numbers whole
+            keep_default_na=False,
+            na_values={name: GAPS for name in names if name not in texts},
+        )
+
+    kinds = {}  # as NumPy names them
+    for name, column in read(names, SAMPLE).drop(columns=as_text).items():
+        cells = [cell for cell in column.tolist() if cell not in GAPS]
+        if all(map(marks_of, cells)) and ["."] in map(marks_of, cells):
+            kinds[name] = "f"
+        elif all(cell.removeprefix("-").isdecimal() for cell in cells):
+            kinds[name] = "i"
+    inside = rf'[^\s"{separator}]'
+    if "i" in kinds.values() and re.search(rf"0(?<!{inside}0)\d+(?!{inside})", body):
+        kinds = {name: kind for name, kind in kinds.items() if kind == "f"}
+    frame = read([name for name in names if name not in kinds])
+    if surprises := [name for name in kinds if frame[name].dtype.kind != kinds[name]]:
+        frame = read([name for name in names if name not in kinds or name in surprises])
+    return frame, tuple(name for name in names if frame[name].dtype.kind == "f")
