@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.language import tr
-from helpers.tables.numbers import marks_of
+from helpers.tables.numbers import NUMBER, marks_of
 
 GAPS = ["", "NA", "N/A", "NaN", "nan", "null", "NULL", "?"]  # other spellings go the way of text
 SAMPLE = 100  # rows that suggest which columns to try as numbers
@@ -43,15 +43,8 @@ def split_rows(
         ]
     width = max(place for place, name in enumerate(names, 1) if name.strip())
 
-    # A line with no quote and the right number of separators needs no closer look.
-    padding = separator + " \t\xa0\u3000"
-    no_data = ("", separator.join(header).strip(padding), lines[start - 1].strip(padding))
-    doubtful = [
-        place
-        for place, line in enumerate(lines[start:], start)
-        if '"' in line or line.count(separator) != width - 1 or line.strip(padding) in no_data
-    ]
     is_row = np.arange(len(lines)) >= start
+    doubtful = np.flatnonzero(is_row & _is_doubtful(text, separator, width, header)).tolist()
     reader, done = parse((lines[place] for place in doubtful), separator, strict=True), 0
     try:
         for row in reader:
@@ -74,6 +67,17 @@ def split_rows(
         raise ValueError(message.format(line=doubtful[done] + 1, error=error)) from None
     body = "\n".join(compress(lines, is_row.tolist()))
     return names[:width], np.flatnonzero(is_row) + 1, body, tuple(notes)
+
+
+def _is_doubtful(text: str, separator: str, width: int, header: list[str]) -> np.ndarray:
+    """Mark the lines with a quote, of another width, or that begin as a blank or a header does."""
+    data = np.frombuffer(f"\n{text}\n".encode(), np.uint8)
+    breaks = np.flatnonzero(data == ord("\n"))
+    quotes, separators = (
+        np.diff(np.flatnonzero(data == ord(sign)).searchsorted(breaks)) for sign in ('"', separator)
+    )
+    beginnings = f"\n\t \xa0\u3000{separator}{header[0][:1]}".encode()
+    return (quotes > 0) | (separators != width - 1) | np.isin(data[breaks[:-1] + 1], [*beginnings])
 
 
 def _rows_have_names(rows: Iterable[list[str]], header: list[str]) -> bool:
@@ -115,14 +119,22 @@ def read_columns(
     kinds = {}  # as NumPy names them
     for name, column in read(names, SAMPLE).drop(columns=as_text).items():
         cells = [cell for cell in column.tolist() if cell not in GAPS]
-        if all(map(marks_of, cells)) and ["."] in map(marks_of, cells):
+        if all(map(NUMBER["."].fullmatch, cells)) and ["."] in map(marks_of, cells):
             kinds[name] = "f"
         elif all(cell.removeprefix("-").isdecimal() for cell in cells):
             kinds[name] = "i"
-    inside = rf'[^\s"{separator}]'
-    if "i" in kinds.values() and re.search(rf"0(?<!{inside}0)\d+(?!{inside})", body):
+    if "i" in kinds.values() and _has_codes(data, separator):
         kinds = {name: kind for name, kind in kinds.items() if kind == "f"}
     frame = read([name for name in names if name not in kinds])
     if surprises := [name for name in kinds if frame[name].dtype.kind != kinds[name]]:
         frame = read([name for name in names if name not in kinds or name in surprises])
     return frame, tuple(name for name in names if frame[name].dtype.kind == "f")
+
+
+def _has_codes(body: bytes, separator: str) -> bool:
+    """Tell whether some word is digits that begin with a needless 0."""
+    data = np.frombuffer(b"\n" + body, np.uint8)
+    is_gap = (data <= ord('"')) | (data == ord(separator))  # white space sorts before the quote
+    places = np.flatnonzero(is_gap[:-2] & (data[1:-1] == ord("0")) & (data[2:] >= ord("0")))
+    code = re.compile(rf'0\d+(?![^\s"{separator}])'.encode())
+    return any(code.match(body, place) for place in places[~is_gap[places + 2]].tolist())

@@ -59,21 +59,21 @@ def totals(first_column: pd.Series, target: pd.Series | None) -> list[int]:
     return sorted(rows)
 
 
-def copies(cells: pd.DataFrame, repeats: str | None, notes: list[str]) -> pd.Index:
+def copies(cells: pd.DataFrame, repeats: str | None, notes: list[str]) -> list[int]:
     """Return the rows to leave out as copies, and note any rows that repeat in every column.
 
     The file settles that they are copies if an identifier tells all the other rows apart.
     """
     # One hash a row is several times quicker to compare than its cells.
-    codes = pd.DataFrame({name: c.cat.codes if is_text(c) else c for name, c in cells.items()})
-    again = pd.util.hash_pandas_object(codes, index=False).duplicated()
+    codes = {name: c.cat.codes if is_text(c) else c for name, c in cells.items()}
+    again = pd.util.hash_pandas_object(pd.DataFrame(codes, copy=False), index=False).duplicated()
     if not again.any():
-        return cells.index[:0]
+        return []
     note = tr("Rows that repeat another in every column: {count:,}.", count=again.sum())
     is_settled = any(cells.loc[~again, name].is_unique for name in filter(ID_NAME.search, cells))
     if repeats == "copies" or (repeats is None and is_settled):
         notes.append(tr("{note} They are left out, as copies.", note=note))
-        return cells.index[again]
+        return cells.index[again].tolist()
     if repeats is None and again.sum() > max(FEW_REPEATS * len(cells), 5 * _chance_pairs(cells)):
         message = tr(
             "{note} If each is one case entered again, set repeats to 'copies'. If different "
@@ -81,7 +81,7 @@ def copies(cells: pd.DataFrame, repeats: str | None, notes: list[str]) -> pd.Ind
         )
         raise ValueError(message.format(note=note))
     notes.append(tr("{note} They count as separate cases.", note=note))
-    return cells.index[:0]
+    return []
 
 
 def _chance_pairs(cells: pd.DataFrame) -> float:

@@ -101,13 +101,15 @@ def prepare_table(
     _check_names(file.frame.columns, target, named)
     names = [name for name in file.frame if name not in {target, group, *clock[:1], *drop}]
     used = dict.fromkeys([*names, target, *structure])
-    typed = pd.DataFrame({name: blank_missing(file.frame[name], missing) for name in used})
+    typed = pd.DataFrame({n: blank_missing(file.frame[n], missing) for n in used}, copy=False)
     notes = [*file.notes]
 
     # Which rows count. With a group or a time, the split keeps identical rows together anyway.
     typed = _rows_with_a_target(typed, file.frame.iloc[:, 0], target, missing, decimal, notes)
-    if not group_by + clock:
-        typed = typed.drop(features.copies(file.frame.loc[typed.index], repeats, notes))
+    if not group_by + clock and (
+        rows := features.copies(file.frame.loc[typed.index], repeats, notes)
+    ):
+        typed = typed.drop(rows)
     if len(typed) < MIN_ROWS:
         message = tr("source has {count} rows with a target; it takes {min_rows} or more.")
         raise ValueError(message.format(count=len(typed), min_rows=MIN_ROWS))
@@ -154,7 +156,11 @@ def prepare_table(
         encoding,
         mark,
         tuple((name, float(X[name].min()), float(X[name].max())) for name in quantities),
-        tuple(name for name in quantities if all_have_powers(typed[name][X[name].abs() > 0])),
+        tuple(
+            name
+            for name in quantities
+            if is_text(typed[name]) and all_have_powers(typed[name][X[name].abs() > 0])
+        ),
     )
     return Table(with_plain_text(X), y, classes, groups, times, notes, reader, periods, series)
 

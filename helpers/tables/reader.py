@@ -63,10 +63,8 @@ class Reader:
             if not all_have_powers(cells.loc[small, name]):
                 message = tr("Column {name!r} has small numbers without the table's 万 or 亿.")
                 raise ValueError(message.format(name=name))
-        for name, column in numbers.items():
-            cells[name] = column
-        for name, known in self.categories.items():
-            cells[name] = respelt(cells[name], known)
+        labels = {name: respelt(cells[name], known) for name, known in self.categories.items()}
+        cells = pd.DataFrame(dict(cells.items()) | numbers | labels, copy=False)
 
         for name, is_unfamiliar in self.unfamiliar(cells).items():
             if values := cells.loc[is_unfamiliar, name].unique().tolist():

@@ -43,15 +43,17 @@ def commonest(column: pd.Series) -> list:
 def each_value(column: pd.Series, change: Callable[[Any], str], gap: Any = None) -> pd.Series:
     """Return the changed cells, as a column of text."""
     codes, values = pd.factorize(column)  # a gap's code is -1, the last place
-    places, texts = pd.Index([*map(change, values.tolist()), gap], object).factorize()
-    return pd.Series(
-        pd.Categorical.from_codes(places[codes], texts), column.index, name=column.name
-    )
+    texts = pd.Index([*map(change, values.tolist())] + [gap] * int(-1 in codes), object)
+    if -1 in codes or not texts.is_unique:
+        places, texts = texts.factorize()
+        codes = places[codes]
+    cells = pd.Categorical.from_codes(codes, texts)
+    return pd.Series(cells, column.index, name=column.name)
 
 
 def with_plain_text(cells: pd.DataFrame) -> pd.DataFrame:
     """Return the cells as users get them, with ordinary strings in place of categoricals."""
-    return cells.astype({name: object for name in cells if is_text(cells[name])})
+    return pd.DataFrame({name: c.astype(object) if is_text(c) else c for name, c in cells.items()})
 
 
 def blank_missing(

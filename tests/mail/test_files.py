@@ -50,9 +50,8 @@ def test_a_byte_order_mark_outranks_the_label_of_plain_bytes_only(tmp_path):
         codecs.BOM_UTF8 + ENVELOPE,
     ],
 )
-@pytest.mark.parametrize("gap", [b"", b"\n"])
-def test_mbox_separators(tmp_path, envelope, gap):
-    raw = gap.join(envelope + mail for mail in (ONE, TWO, THREE))
+def test_mbox_separators_with_and_without_a_blank_line(tmp_path, envelope):
+    raw = envelope + ONE + envelope + TWO + b"\n" + envelope + THREE
     table = read_clean(saved(tmp_path, raw, "Inbox"))
     assert table["text"].tolist() == ["Body one", "Body two", "Body three"]
 

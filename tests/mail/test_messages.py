@@ -179,7 +179,7 @@ def test_nesting_up_to_the_limit_is_read(tmp_path):
         (whole(b"no blank line\n"), "no blank line", "header"),
         (whole(multipart(b"encrypted", part(b"x", b"application/pgp-encrypted"))), "", "encrypted"),
         (nested(MAX_DEPTH + 1), "", "nested more than 50"),
-        (nested(1200), "", "nested more than 50"),
+        pytest.param(nested(1200), "", "nested more than 50", marks=pytest.mark.slow),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -206,6 +206,7 @@ def test_a_mail_with_no_usable_date_has_none(tmp_path):
     assert read_one(tmp_path, whole(b"Date: 31 Feb 2026 10:00\n\nHello")).received is pd.NaT
 
 
+@pytest.mark.slow
 @settings(max_examples=200, derandomize=True, deadline=None)
 @given(st.integers(0, 330), st.integers(0, 12), st.binary(max_size=12))
 def test_damage_anywhere_still_gives_valid_text(start, length, noise):

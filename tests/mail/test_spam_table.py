@@ -40,6 +40,7 @@ def test_no_cluster_and_no_copy_crosses_the_split(mail):
     assert SCRIPT["assign_splits"](mail).tolist() == mail["split"].tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "pattern",
     [

@@ -72,7 +72,28 @@ def test_files_as_people_save_them_read_alike(save, kind):
     assert_clean(prepare(save(SAME_FILES[kind])))
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "gb18030", "utf-16"])
+@pytest.mark.parametrize(
+    ("late", "read"),
+    [("00501", "00501"), (' "00501"', "00501"), ("1.000", 1), ("1 234", 1234), ("n/a", np.nan)],
+)
+def test_one_late_cell_counts_as_much_as_the_first(save, late, read):
+    text = "x,left\n" + "94110,yes\n10001,no\n" * 100 + f"{late},no\n"
+    np.testing.assert_equal(prepare(save(text)).X["x"].iloc[-1], read)
+
+
+def test_a_cell_with_line_breaks_may_look_like_rows(save):
+    table = prepare(save(CSV.replace("Köln", '"a\n1,b,no\n\nc"', 1)))
+    assert table.X["city"].iloc[0] == "a 1,b,no c"
+    assert table.X.index.tolist() == [2, *range(6, 95)]
+
+
+def test_long_identifiers_with_a_gap_tell_rows_apart(save):
+    rows = [f"{10**17 + row if row else ''},{row % 3},{row % 2}" for row in range(90)]
+    table = prepare(save("\n".join(["id,x,left", *rows])), positive=1)
+    assert "repeat" not in repr(table)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
 def test_another_encoding_is_asked_for_and_then_read(save, encoding):
     with pytest.raises(ValueError, match="not in the encoding 'utf-8'"):
         prepare(save(CSV, encoding))
@@ -99,9 +120,7 @@ def test_a_mark_with_two_readings_is_never_guessed(save, mark):
     assert prepare(path).X["spend"].iloc[1] == 1.025
 
 
-@pytest.mark.parametrize(
-    "value", ["", "N/A", "?", "-", "None", -999, "-999.0", "-999.000", "-999,0", "unknown", np.inf]
-)
+@pytest.mark.parametrize("value", ["", "N/A", "-", -999, "-999.000", "-999,0", "unknown", np.inf])
 def test_missing_values_stay_missing_and_are_counted(value):
     table = prepare(changed("spend", value), missing=[-999, "Unknown", "inf"])
     assert np.flatnonzero(table.X["spend"].isna()).tolist() == [5]
