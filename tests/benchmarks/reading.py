@@ -17,6 +17,7 @@ from email.message import EmailMessage
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -63,8 +64,8 @@ def time_tables(path: Path, n: int) -> None:
 
 def time_mail(path: Path) -> None:
     def peer() -> list[tuple[str, str]]:
-        parse = partial(email.message_from_binary_file, policy=email.policy.default)
-        mails = mailbox.mbox(path, parse)
+        parse: Any = partial(email.message_from_binary_file, policy=email.policy.default)
+        mails: Any = mailbox.mbox(path, parse)
         return [(mail["subject"], mail.get_body().get_content()) for mail in mails]
 
     print("The peer is the standard library's mailbox, with its default policy.")
