@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import tarfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import lesson_files
@@ -15,61 +16,70 @@ from helpers.language import LANGUAGES, ORIGINAL, TRANSLATIONS
 
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build"
-MATHJAX_VERSION = "3.2.2"
-MATHJAX_FILES = {"package/es5/tex-svg-full.js": "tex-svg-full.js", "package/LICENSE": "MathJax.txt"}
+SITE = BUILD / "site"
+MADE_FROM = ("*.md", "docs/**/*", "notebooks/**/*", *lesson_files.SHARED)
+MATHJAX_VERSION = "4.1.3"
+#: Each npm package, and how the names of the files that the site needs from it begin.
+MATHJAX_FILES = {
+    "mathjax": ("LICENSE", "startup.js", "core.js", "input/", "output/svg", "a11y/assistive"),
+    "@mathjax/mathjax-tex-font": ("svg.js",),
+}
 
 
 def fetch_mathjax(folder: Path) -> None:
-    """Copy MathJax from its npm package, so that readers' browsers need no CDN."""
-    if all((folder / name).exists() for name in MATHJAX_FILES.values()):
+    """Copy MathJax from its npm packages, so that readers' browsers need no CDN."""
+    if (stamp := folder / f".{MATHJAX_VERSION}").exists():
         return
     npm = shutil.which("npm") or sys.exit("Building the site needs npm, to fetch MathJax.")
-    folder.mkdir(parents=True, exist_ok=True)
-    subprocess.run([npm, "pack", "--silent", f"mathjax@{MATHJAX_VERSION}"], cwd=BUILD, check=True)
-    with tarfile.open(BUILD / f"mathjax-{MATHJAX_VERSION}.tgz") as package:
-        for member, name in MATHJAX_FILES.items():
-            package.extract(package.getmember(member).replace(name=name), folder, filter="data")
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    for name, wanted in MATHJAX_FILES.items():
+        command = [npm, "pack", "--silent", f"{name}@{MATHJAX_VERSION}"]
+        archive = subprocess.check_output(command, cwd=BUILD, encoding="utf-8").strip()
+        with tarfile.open(BUILD / archive) as package:
+            for member in package:
+                if (file := member.name.removeprefix("package/")).startswith(wanted):
+                    package.extract(member.replace(name=file), folder / "mathjax", filter="data")
+    stamp.touch()
 
 
-def build(site: Path, *options: str) -> int:
-    """Build into the folder `site`, with any further Sphinx options, and return the exit status."""
-    fetch_mathjax(BUILD / "mathjax")
-    lessons = sorted(ROOT.glob("notebooks/[0-9]*.ipynb"))
-    lesson_files.write_lessons(path.name[:2] for path in lessons)
-    usual = ["--fresh-env", "--quiet", "--conf-dir", str(ROOT / "docs")]
-    status = 0
+def build_edition(code: str) -> int:
+    """Build one language's pages, and return the exit status."""
+    folder = SITE if code == ORIGINAL else SITE / code
+    shutil.copytree(
+        lesson_files.FOLDER / code,
+        folder / lesson_files.ADDRESS,
+        ignore=shutil.ignore_patterns(".*"),
+        dirs_exist_ok=True,
+    )
+    options = ["--fresh-env", "--quiet", "--fail-on-warning", "--conf-dir", ROOT / "docs"]
+    options += ["--define", f"language={LANGUAGES[code].locale}"]
+    options += ["--doctree-dir", BUILD / "doctrees" / code]
     # A process each: Sphinx keeps its language and its extensions' nodes in global variables.
-    for code, language in LANGUAGES.items():
-        folder = site if code == ORIGINAL else site / code
-        shutil.copytree(
-            lesson_files.FOLDER / code,
-            folder / lesson_files.ADDRESS,
-            ignore=shutil.ignore_patterns(".*"),
-            dirs_exist_ok=True,
-        )
-        own = [
-            "--define",
-            f"language={language.locale}",
-            "--doctree-dir",
-            site.parent / "doctrees" / code,
-        ]
-        command = [sys.executable, "-m", "sphinx", *usual, *own, *options, ROOT, folder]
-        status = status or subprocess.run(list(map(str, command)), check=False).returncode
-    return status
+    command = [sys.executable, "-m", "sphinx", *options, ROOT, folder]
+    return subprocess.run(list(map(str, command)), check=False).returncode
 
 
-def main() -> int:
-    site = BUILD / "site"
-    shutil.rmtree(site, ignore_errors=True)
-    status = build(site, "--fail-on-warning")
-    if status == 0:
-        shutil.copy(site / "README.html", site / "index.html")
-        for code in TRANSLATIONS:
-            shutil.copy(site / code / f"README.{code}.html", site / code / "index.html")
-        # Opened as a file, the search page may not fetch other pages for its excerpts.
-        print(f'To read it: python -m http.server --bind 127.0.0.1 --directory "{site}"')
-    return status
+def build() -> None:
+    """Bring the site up to date. The tests call this too, and so find it built."""
+    if (stamp := SITE / f".{lesson_files.fingerprint_of(MADE_FROM)}").exists():
+        return
+    shutil.rmtree(SITE, ignore_errors=True)
+    fetch_mathjax(BUILD / "mathjax")
+    lesson_files.write_lessons(
+        path.name[:2] for path in sorted(ROOT.glob("notebooks/[0-9]*.ipynb"))
+    )
+    with ThreadPoolExecutor() as pool:
+        if any(list(pool.map(build_edition, LANGUAGES))):
+            sys.exit("The site was not built: Sphinx reported the faults above.")
+    shutil.rmtree(SITE / "jupyter_execute")  # the translations' working copies of their notebooks
+    shutil.copy(SITE / "README.html", SITE / "index.html")
+    for code in TRANSLATIONS:
+        shutil.copy(SITE / code / f"README.{code}.html", SITE / code / "index.html")
+    stamp.touch()
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    build()
+    # Opened as a file, the search page may not fetch other pages for its excerpts.
+    print(f'To read it: python -m http.server --bind 127.0.0.1 --directory "{SITE}"')

@@ -31,6 +31,7 @@ include_patterns = [
     "notebooks/labs/*.ipynb",
     "notebooks/homework/*.ipynb",
 ]
+exclude_patterns = [".*", "build", "tests"]  # or Sphinx walks through every file of `.venv`
 
 nb_execution_mode = "off"  # nbval has checked the stored outputs
 myst_enable_extensions = ["dollarmath", "attrs_inline"]
@@ -57,11 +58,30 @@ html_static_path = [
     "../course/pages/slider.js",
     "site.css",
     "site.js",
+    "tables.js",
     *(f"lesson_page/{name}" for name in ("lesson.css", "quiz.js", "still_picture.js")),
 ]
 html_css_files = ["site.css", "lesson.css"]
-html_js_files = ["site.js", "quiz.js", "slider.js", "still_picture.js"]
-mathjax_path = "tex-svg-full.js"  # one file with every glyph in it: no CDN and no web fonts
+html_js_files = ["site.js", "tables.js", "quiz.js", "slider.js", "still_picture.js"]
+mathjax_path = "mathjax/startup.js"
+mathjax3_config = {  # it serves MathJax 4 too, and Sphinx 8 has no other
+    "loader": {
+        "load": ["input/tex", "input/mml", "output/svg", "a11y/assistive-mml"],
+        "paths": {"mathjax-tex": "[mathjax]"},  # the font's own path would be a CDN
+    },
+    # A wide space parts two statements, so it is the best place for a break.
+    "tex": {
+        "macros": {
+            "quad": r"\mmlToken{mspace}[width=1em,linebreak=goodbreak]{}",
+            "qquad": r"\mmlToken{mspace}[width=2em,linebreak=goodbreak]{}",
+        }
+    },
+    "output": {
+        "font": "mathjax-tex",
+        "displayOverflow": "linebreak",
+        "linebreaks": {"lineleading": 0.5},
+    },
+}
 
 #: A translation's table of contents: each caption, and the pages that it lists.
 SECTIONS = {
@@ -160,6 +180,7 @@ def _add_contents(app: Sphinx, name: str, source: list[str]) -> None:
 
 
 def setup(app: Sphinx) -> None:
+    app.set_html_assets_policy("always")  # a quiz or a search may bring formulas to any page
     app.add_search_language(SearchBothLanguages)
     app.connect("config-inited", _choose_pages)
     app.connect("source-read", _link_to_other_language)

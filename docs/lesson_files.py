@@ -24,7 +24,7 @@ ADDRESS = "_lessons"
 DRAWS = 6
 _SEEDS = 30  # some questions have fewer than DRAWS cases, so the search must end
 #: What any lesson's files are made from. A deck may poll another lesson's question.
-_SHARED = (
+SHARED = (
     "uv.lock",
     "docs/lesson_files.py",
     "course/**/*",
@@ -38,9 +38,9 @@ _TYPED = Reply('<span class="typed"></span>', False, "")  # quiz.js writes her n
 
 def write_lessons(numbers: Iterable[str]) -> None:
     """Bring these lessons' folders up to date, in every language."""
-    shared = _fingerprint_of(_SHARED)
+    shared = fingerprint_of(SHARED)
     Parallel(n_jobs=len(LANGUAGES))(
-        delayed(_write_lesson)(number, code, shared + _fingerprint_of([f"notebooks/**/{number}_*"]))
+        delayed(_write_lesson)(number, code, shared + fingerprint_of([f"notebooks/**/{number}_*"]))
         for number in numbers
         for code in LANGUAGES
     )
@@ -91,7 +91,7 @@ def _stored(shown: Shown) -> dict[str, object]:
     }
 
 
-def _fingerprint_of(patterns: Iterable[str]) -> str:
+def fingerprint_of(patterns: Iterable[str]) -> str:
     paths = sorted(path for pattern in patterns for path in ROOT.glob(pattern))
     files = (path for path in paths if path.is_file() and "__pycache__" not in path.parts)
     return fingerprint("".join(fingerprint(path.read_bytes()) for path in files).encode())

@@ -1,6 +1,7 @@
 """The built site, in Chromium, on a phone's screen and on a desktop's."""
 
 import json
+import random
 import re
 import subprocess
 import sys
@@ -14,6 +15,7 @@ playwright = pytest.importorskip("playwright.sync_api", reason="needs the group 
 pytest.importorskip("myst_nb", reason="needs the group `site`")
 
 from course.teaching.slides.deck import course_decks  # noqa: E402
+from helpers.formulas import mathml  # noqa: E402
 from helpers.quiz.bank import lesson_questions, question_files  # noqa: E402
 from support import lab  # noqa: E402
 from support.notebooks import LESSONS, NOTEBOOKS, ROOT, cells, read  # noqa: E402
@@ -23,16 +25,16 @@ pytestmark = [
     pytest.mark.skipif(lab.CHROMIUM is None, reason="needs Chromium on the PATH"),
 ]
 PHONE, DESKTOP = 390, 1280
-BUILD = "import build_site, pathlib, sys; sys.exit(build_site.build(pathlib.Path(sys.argv[1])))"
+INSPECT = (ROOT / "tests/support/phone.js").read_text(encoding="utf-8")
 RECALL = "notebooks/08_precision_and_recall.html"
 OWN_DATA = "notebooks/14_your_own_data.html"
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("build") / "site"
-    subprocess.run([sys.executable, "-c", BUILD, folder], cwd=ROOT / "docs", check=True)
-    return folder
+def site():
+    """It is built only if something has changed since the last build."""
+    subprocess.run([sys.executable, ROOT / "docs/build_site.py"], check=True)
+    return ROOT / "build/site"
 
 
 @pytest.fixture(scope="module")
@@ -149,19 +151,17 @@ def test_what_fails_to_load_can_be_asked_for_again(visit):
 
 def next_draw(page, button):
     """Press a button, and return the stored draw whose question then stands on the page."""
-    with page.expect_response("**/_lessons/*/*.json") as response:
-        button.click()
+    served = []
+
+    def serve_one(route):
+        served.append(random.choice(route.fetch().json()))
+        route.fulfill(json=served)
+
+    page.route("**/_lessons/*/*.json", serve_one, times=1)
+    button.click()
     playwright.expect(page.locator(".quiz .feedback")).to_be_empty()
     playwright.expect(page.locator(".quiz .question")).to_be_visible()
-    return page.evaluate(
-        """draws => {
-            const parsed = (text) => Object.assign(document.createElement("p"), {innerHTML: text}).innerHTML;
-            const shown = [...document.querySelectorAll(".quiz :is(.stem, .choices button > span)")];
-            const texts = (draw) => [draw.stem, ...draw.replies.map((reply) => reply.text)].map(parsed);
-            return draws.find((draw) => shown.every((part, i) => part.innerHTML === texts(draw)[i]));
-        }""",  # noqa: E501
-        response.value.json(),
-    )
+    return served[0]
 
 
 @pytest.mark.parametrize(
@@ -241,6 +241,30 @@ def test_a_search_finds_chinese(visit, address, page):
     playwright.expect(results.first).to_be_visible()
 
 
+@pytest.mark.parametrize(
+    ("address", "first"),
+    [
+        ("search.html?q=learning+curve", "05 · "),
+        ("search.html?q=ROC+curves", "09 · "),
+        ("search.html?q=F1", "08 · "),
+        ("search.html?q=GroupLasso", ".GroupLasso"),
+        ("zh/search.html?q=学习曲线", "05 · "),
+        ("zh/search.html?q=混淆矩阵", "08 · "),
+    ],
+)
+def test_a_search_leads_with_the_page_on_its_subject_and_shows_no_tex(visit, address, first):
+    page = visit(address, PHONE)
+    playwright.expect(page.locator(".search-summary")).not_to_be_empty()
+    results = page.locator("ul.search li")
+    assert first in results.first.get_by_role("link").inner_text()
+    playwright.expect(page.locator("ul.search li:not(.kind-object, :has(.context))")).to_have_count(
+        0
+    )
+    playwright.expect(results.locator(".math:not(:has(svg))")).to_have_count(0)
+    assert not re.search(r"\\[(\[]", "".join(results.all_inner_texts()))
+    assert page.evaluate(INSPECT) == []
+
+
 @pytest.mark.parametrize("start", ["README.html", "docs/install.html", OWN_DATA])
 def test_the_switch_leads_to_the_same_page_in_chinese_and_back(visit, start):
     page = visit(start, DESKTOP)
@@ -251,20 +275,50 @@ def test_the_switch_leads_to_the_same_page_in_chinese_and_back(visit, start):
     assert "/zh/" not in page.url
 
 
-def test_no_page_scrolls_sideways_on_a_phone(site, visit):
-    pages = [path.relative_to(site).as_posix() for path in site.rglob("*.html")]
-    widths = {
-        path: visit(path, PHONE).evaluate("document.documentElement.scrollWidth")
-        for path in pages
-        if not path.startswith(("_", "zh/_"))
-    }
-    assert len(widths) > len(LESSONS)
-    assert {path: width for path, width in widths.items() if width > PHONE} == {}
+def test_all_of_every_page_can_be_read_on_a_phone(site, visit):
+    paths = [path.relative_to(site) for path in site.rglob("*.html") if path.name != "index.html"]
+    pages = [path.as_posix() for path in paths if not any(p.startswith("_") for p in path.parts)]
+    assert len(pages) > 2 * len(LESSONS)
+    faults = [f"{page}: {each}" for page in pages for each in visit(page, PHONE).evaluate(INSPECT)]
+    assert faults == []
 
 
-def test_the_whole_glossary_fits_a_phone(visit):
-    parts = visit("docs/glossary.html", PHONE).locator("article td, article td svg")
-    assert max(parts.evaluate_all("all => all.map(e => e.getBoundingClientRect().right)")) <= PHONE
+@pytest.mark.parametrize(
+    ("style", "fault"),
+    [
+        (".math svg { min-width: 500px }", "cut off"),
+        (".math svg { max-width: 20px !important }", "shrunk"),
+        ("article p { white-space: nowrap }", "cut off|beyond the edge"),
+        (".scrolls { width: 50px } .scrolls::before { content: none !important }", "no sign"),
+    ],
+)
+def test_that_check_can_fail(visit, style, fault):
+    page = visit(OWN_DATA if "scrolls" in style else RECALL, PHONE)
+    page.add_style_tag(content=style)
+    assert re.search(fault, "\n".join(page.evaluate(INSPECT)))
+
+
+def test_a_quiz_breaks_a_long_formula_and_stacks_a_wide_table(visit):
+    words = "".join(f"<td>{word * 6}</td>" for word in ("bias", "noise", "spread"))
+    stem = f"<p>{mathml('+'.join(['x^2'] * 40))}</p><table><tr>{words}</tr></table>"
+    replies = [{"text": "a", "isRight": True, "feedback": stem}]
+    draws = [{"stem": stem, "tolerance": None, "replies": replies}]
+    page = visit(RECALL, PHONE)
+    page.route("**/_lessons/*/*.json", lambda route: route.fulfill(json=draws))
+    faults = page.evaluate(INSPECT)
+    page.unroute("**/_lessons/*/*.json")
+    assert faults == []
+
+
+@pytest.mark.parametrize(
+    ("start", "name"), [("docs/glossary.html", "Lesson"), ("zh/docs/zh/glossary.html", "课")]
+)
+def test_a_table_names_its_cells_only_while_it_is_too_wide(visit, start, name):
+    page = visit(start, PHONE)
+    cell = page.locator("article tbody td:last-child").first
+    playwright.expect(cell).to_have_text(f"{name}00")
+    page.set_viewport_size({"width": DESKTOP, "height": 800})
+    playwright.expect(cell).to_have_text("00")
 
 
 def test_the_cells_of_a_table_stand_apart(visit):

@@ -13,6 +13,15 @@ function shuffled(items) {
   return keyed.sort(([a], [b]) => a - b).map(([, item]) => item);
 }
 
+// As on the rest of the page. A browser would not break a long formula.
+function layOut(...parts) {
+  parts.forEach(fitTables);
+  for (const row of parts.flatMap((part) => [...part.querySelectorAll("math > mrow:only-child")])) {
+    row.replaceWith(...row.childNodes); // MathJax breaks a formula in a line only at its top level
+  }
+  MathJax.typesetPromise(parts);
+}
+
 function startQuiz(quiz) {
   const part = (selector) => quiz.querySelector(selector);
   const say = (line, values) => {
@@ -51,6 +60,7 @@ function startQuiz(quiz) {
     part(".choices").replaceChildren(...(form.hidden ? draw.replies.map(choice) : []));
     setOpen(true);
     part(".question").hidden = false;
+    layOut(part(".stem"), part(".choices"));
     part(".question").focus({ preventScroll: true });
     quiz.scrollIntoView({ block: "start", behavior: "instant" });
   }
@@ -71,6 +81,7 @@ function startQuiz(quiz) {
     right += reply.isRight;
     part(".feedback").innerHTML = reply.feedback;
     part(".feedback .typed")?.append(input.value);
+    layOut(part(".feedback"));
     say(part(".score"), { right, asked });
     offer(asked < round.length ? [next] : starts);
     part(".steps button:not([hidden])").focus({ preventScroll: true });
