@@ -12,12 +12,9 @@ from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 
 from helpers._checks import some
-from helpers.sparsity.solver.groups import Penalty
 
 Weights = ArrayLike | Mapping[Any, float] | None
 
-# How scikit-learn is asked to read X: it then refuses NaN, infinity and text.
-AS_FLOATS: dict[str, Any] = {"dtype": np.float64, "accept_sparse": ["csr", "csc", "coo"]}
 MAX_DENSE_ENTRIES = 250_000_000  # 2 GB
 
 
@@ -50,13 +47,6 @@ def check_settings(tol: Any = 0, max_iter: Any = 1, fit_intercept: Any = False) 
         raise ValueError(f"fit_intercept must be True or False, not {fit_intercept!r}.")
 
 
-def read_penalty(labels: np.ndarray, weights: Weights) -> Penalty:
-    """Return the penalty that each column's label and `weights` describe."""
-    membership, names = pd.factorize(labels, sort=True)
-    defaults = np.sqrt(np.bincount(membership))
-    return Penalty(membership, _read_weights(weights, names.tolist(), defaults))
-
-
 def read_alphas(alphas: int | ArrayLike, eps: float, alpha_max: float) -> np.ndarray:
     """Return the penalties of a path, largest first."""
     if isinstance(alphas, Integral) and int(alphas) >= 1:
@@ -81,10 +71,10 @@ def warn_if_missed(gaps: ArrayLike, tol: float) -> None:
         )
 
 
-def read_labels(groups: Any, n_columns: int) -> np.ndarray:
-    """Return the label of each column's group."""
+def read_groups(groups: Any, n_columns: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return the number of each column's group, and the sorted labels that the numbers index."""
     if groups is None:
-        return np.arange(n_columns)
+        return np.arange(n_columns), np.arange(n_columns)
     is_list = pd.api.types.is_list_like(groups, allow_sets=False) and hasattr(groups, "__len__")
     if not is_list or isinstance(groups, Mapping) or not all(map(pd.api.types.is_scalar, groups)):
         raise ValueError(
@@ -99,10 +89,11 @@ def read_labels(groups: Any, n_columns: int) -> np.ndarray:
         )
     if pd.isna(labels).any():
         raise ValueError(f"groups has no label for column {pd.isna(labels).argmax()}.")
-    return labels
+    return pd.factorize(labels, sort=True)
 
 
-def _read_weights(weights: Any, names: list[Any], defaults: np.ndarray) -> np.ndarray:
+def read_weights(weights: Any, names: list[Any], defaults: np.ndarray) -> np.ndarray:
+    """Return the weight of each group."""
     if weights is None:
         return defaults
     if isinstance(weights, Mapping | pd.Series):

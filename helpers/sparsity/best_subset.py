@@ -126,7 +126,7 @@ def _fit_sizes(
     table[:, :-1], table[:, -1] = X, finite_values("y", y)
     # What rounding the stored values could have added to a column must not count as a direction.
     rounding = np.finfo(X.dtype).eps * np.linalg.norm(table, axis=0)
-    table, means = centre(table) if fit_intercept else (table, np.zeros(table.shape[1]))
+    table, means = centre(table, fit_intercept)
     scales = np.maximum(np.linalg.norm(table, axis=0), rounding / DEPENDENT)
     scales[scales == 0] = 1
     table /= scales

@@ -1,40 +1,44 @@
 """Group Lasso for regression: at one penalty, and along a path of penalties."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_X_y, validate_data
+from sklearn.utils.validation import validate_data
 
 from helpers._checks import finite_values
 from helpers.sparsity import _arguments as arguments
-from helpers.sparsity._arguments import AS_FLOATS, Weights
+from helpers.sparsity._arguments import Weights
 from helpers.sparsity._base import SparseModel, SparseRegressor
 from helpers.sparsity.solver.groups import Penalty
 from helpers.sparsity.solver.newton import Fit
 from helpers.sparsity.solver.squared import SquaredLoss
 
 
+@dataclass(repr=False, eq=False)
 class GroupModel(SparseModel):
     """What the three Group Lasso estimators do alike: read their arguments, and keep a fit."""
 
-    def __init__(
-        self, groups: Any, weights: Weights, fit_intercept: bool, tol: float, max_iter: int
-    ) -> None:
-        self.groups, self.weights, self.fit_intercept = groups, weights, fit_intercept
-        self.tol, self.max_iter = tol, max_iter
+    groups: ArrayLike | None = None
+    _: KW_ONLY
+    weights: Weights = None
+    fit_intercept: bool = True
+    tol: float = 1e-6
+    max_iter: int = 200
 
     def _read(self, X: ArrayLike, y: Any) -> tuple[np.ndarray, np.ndarray, Penalty]:
         arguments.check_settings(self.tol, self.max_iter, self.fit_intercept)
-        table, y = validate_data(self, X, y, **AS_FLOATS)
-        self._labels = arguments.read_labels(self.groups, table.shape[1])
-        return arguments.dense(table), y, arguments.read_penalty(self._labels, self.weights)
+        table, y = validate_data(self, X, y, dtype=np.float64, accept_sparse=["csr", "csc", "coo"])
+        self._membership, self._labels = arguments.read_groups(self.groups, table.shape[1])
+        defaults = np.sqrt(np.bincount(self._membership))
+        weights = arguments.read_weights(self.weights, self._labels.tolist(), defaults)
+        return arguments.dense(table), y, Penalty(self._membership, weights)
 
     def _keep(self, fit: Fit) -> None:
         self.coef_, self.intercept_, self.dual_gap_ = fit.coef, fit.intercept, fit.gap
-        self.active_groups_ = pd.factorize(self._labels[fit.coef != 0], sort=True)[1]
+        self.active_groups_ = self._labels[np.unique(self._membership[fit.coef != 0])]
         self.n_iter_ = max(fit.steps, 1)  # scikit-learn counts the first check as an iteration
 
     def __sklearn_tags__(self) -> Tags:
@@ -43,6 +47,7 @@ class GroupModel(SparseModel):
         return tags
 
 
+@dataclass(repr=False, eq=False)
 class GroupLasso(SparseRegressor, GroupModel):
     """Linear regression that keeps or drops whole groups of columns.
 
@@ -79,18 +84,7 @@ class GroupLasso(SparseRegressor, GroupModel):
         The number of Newton steps at this penalty, and at least 1.
     """
 
-    def __init__(
-        self,
-        groups: ArrayLike | None = None,
-        alpha: float = 1.0,
-        *,
-        weights: Weights = None,
-        fit_intercept: bool = True,
-        tol: float = 1e-6,
-        max_iter: int = 200,
-    ) -> None:
-        super().__init__(groups, weights, fit_intercept, tol, max_iter)
-        self.alpha = alpha
+    alpha: float = 1.0
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit the coefficients to the rows of `X` and their targets `y`."""
@@ -134,10 +128,9 @@ def group_lasso_path(
         The penalties, **largest first** in whatever order they were given; a column of
         coefficients for each; and the relative duality gap of each fit.
     """
-    arguments.check_settings(tol, max_iter)
-    table, y = check_X_y(X, y, **AS_FLOATS)
-    penalty = arguments.read_penalty(arguments.read_labels(groups, table.shape[1]), weights)
-    problem = SquaredLoss(arguments.dense(table), finite_values("y", y), penalty, intercept=False)
+    model = GroupModel(groups, weights=weights, tol=tol, max_iter=max_iter)
+    table, y, penalty = model._read(X, y)
+    problem = SquaredLoss(table, finite_values("y", y), penalty, intercept=False)
     grid = arguments.read_alphas(alphas, eps, problem.alpha_max)
     fits = [problem.solve(alpha, tol, max_iter) for alpha in grid.tolist()]
     gaps = np.array([fit.gap for fit in fits])

@@ -1,5 +1,6 @@
 """Group Lasso that chooses its penalty by cross-validation."""
 
+from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -9,13 +10,14 @@ from sklearn.utils.parallel import Parallel, delayed
 
 from helpers._checks import finite_values, same_length
 from helpers.selection import one_standard_error
-from helpers.sparsity._arguments import Weights, read_alphas, warn_if_missed
+from helpers.sparsity._arguments import read_alphas, warn_if_missed
 from helpers.sparsity._base import SparseRegressor
 from helpers.sparsity.group_lasso import GroupModel
 from helpers.sparsity.solver.groups import Penalty
 from helpers.sparsity.solver.squared import SquaredLoss
 
 
+@dataclass(repr=False, eq=False, kw_only=True)
 class GroupLassoCV(SparseRegressor, GroupModel):
     """:class:`GroupLasso` with `alpha` chosen by cross-validation, then refitted on all rows.
 
@@ -45,22 +47,11 @@ class GroupLassoCV(SparseRegressor, GroupModel):
         As for :class:`GroupLasso`, of the fit on all rows.
     """
 
-    def __init__(
-        self,
-        groups: ArrayLike | None = None,
-        *,
-        alphas: int | ArrayLike = 100,
-        eps: float = 1e-3,
-        cv: Any = 5,
-        rule: Literal["least_error", "one_standard_error"] = "least_error",
-        weights: Weights = None,
-        fit_intercept: bool = True,
-        tol: float = 1e-6,
-        max_iter: int = 200,
-        n_jobs: int | None = None,
-    ) -> None:
-        super().__init__(groups, weights, fit_intercept, tol, max_iter)
-        self.alphas, self.eps, self.cv, self.rule, self.n_jobs = alphas, eps, cv, rule, n_jobs
+    alphas: int | ArrayLike = 100
+    eps: float = 1e-3
+    cv: Any = 5
+    rule: Literal["least_error", "one_standard_error"] = "least_error"
+    n_jobs: int | None = None
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Choose the penalty, then fit all the rows with it.

@@ -1,5 +1,6 @@
 """Group Lasso for two classes."""
 
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -10,12 +11,13 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 
 from helpers._checks import complete_column, some
-from helpers.sparsity._arguments import Weights, non_negative, warn_if_missed
+from helpers.sparsity._arguments import non_negative, warn_if_missed
 from helpers.sparsity.group_lasso import GroupModel
 from helpers.sparsity.solver.groups import Penalty
 from helpers.sparsity.solver.logistic import LogLoss
 
 
+@dataclass(repr=False, eq=False)
 class LogisticGroupLasso(ClassifierMixin, GroupModel):
     """Logistic regression that keeps or drops whole groups of columns.
 
@@ -31,7 +33,7 @@ class LogisticGroupLasso(ClassifierMixin, GroupModel):
         The strength of the penalty. With groups of one it is 1/(nC) for the C of an
         L1-penalised ``LogisticRegression``.
     max_iter : int, default=200
-        The most times to reweight the rows, and the most Newton steps after each.
+        The most gradient steps in a row, reweightings of the rows, and Newton steps after each.
 
     Attributes
     ----------
@@ -42,21 +44,10 @@ class LogisticGroupLasso(ClassifierMixin, GroupModel):
     active_groups_, dual_gap_
         As for :class:`GroupLasso`.
     n_iter_ : int
-        The number of reweightings, and at least 1.
+        The number of reweightings that followed the gradient steps, and at least 1.
     """
 
-    def __init__(
-        self,
-        groups: ArrayLike | None = None,
-        alpha: float = 0.01,
-        *,
-        weights: Weights = None,
-        fit_intercept: bool = True,
-        tol: float = 1e-6,
-        max_iter: int = 200,
-    ) -> None:
-        super().__init__(groups, weights, fit_intercept, tol, max_iter)
-        self.alpha = alpha
+    alpha: float = 0.01
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit the coefficients to the rows of `X` and their labels `y`, of two classes."""
@@ -65,8 +56,10 @@ class LogisticGroupLasso(ClassifierMixin, GroupModel):
         self.classes_ = _two_classes(y)
         if alpha == 0:
             penalty = Penalty(np.arange(table.shape[1]), np.zeros(table.shape[1]))
-        problem = LogLoss(table, y == self.classes_[1], penalty, self.fit_intercept)
-        fit = problem.solve(alpha, self.tol, self.max_iter)
+        is_positive = (y == self.classes_[1]).astype(float)
+        fit = LogLoss(table, is_positive, penalty, self.fit_intercept, alpha).solve(
+            self.tol, self.max_iter
+        )
         self._keep(fit)
         self.coef_, self.intercept_ = fit.coef[None], np.array([fit.intercept])
         warn_if_missed(self.dual_gap_, self.tol)

@@ -13,6 +13,7 @@ import numpy as np
 DEPENDENT = 1e-7  # A column with less than this left after projection adds no direction.
 TIE = 1e-12  # Residual lengths this close are equal, so that rounding decides nothing.
 BATCH_ENTRIES = 2**17  # A batch of this many numbers stays in the processor's cache.
+FEW_NODES = 100  # Up to this many, a call of LAPACK for each is quicker than rotating them all.
 
 
 class Nodes(NamedTuple):
@@ -118,9 +119,12 @@ def _take_next(nodes: Nodes) -> Nodes:
 
 
 def _leave_next(nodes: Nodes) -> Nodes:
-    """Return the children that leave the next column out, made triangular by Givens rotations."""
+    """Return the children that leave the next column out, made triangular again."""
+    if len(nodes.size) <= FEW_NODES:
+        factor = np.asarray(np.linalg.qr(nodes.factor[:, 1:].transpose(2, 0, 1), mode="r"))
+        return Nodes(factor.transpose(1, 2, 0), nodes.taken, nodes.size)
     factor = nodes.factor[:, 1:].copy()
-    for row in range(len(factor) - 1):
+    for row in range(len(factor) - 1):  # one Givens rotation, of all the nodes at once
         upper, lower = factor[row, row:], factor[row + 1, row:]
         radius = np.sqrt(upper[0] ** 2 + lower[0] ** 2)
         idle = radius < 1e-100  # Nothing to rotate: cos = 1 and sin = 0.

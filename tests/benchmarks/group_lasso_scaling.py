@@ -54,7 +54,7 @@ def main() -> None:
             flush=True,
         )
     print("\nPeak memory of a path, beyond X itself")
-    for name in SHAPES:
+    for name in (name for name, shape in SHAPES.items() if shape.task == "path"):
         problem = make_problem(name)
         peak, size = peak_bytes(problem), problem.X.nbytes
         print(f"{name:<8}{peak / 1e6:.1f} MB, {peak / size:.2f} times X's {size / 1e6:.1f} MB")

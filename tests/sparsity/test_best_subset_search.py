@@ -55,8 +55,9 @@ DESIGNS = {
 
 @pytest.mark.parametrize("fit_intercept", [True, False])
 @pytest.mark.parametrize("design", DESIGNS)
-def test_every_size_matches_brute_force(design, fit_intercept):
+def test_every_size_matches_brute_force(design, fit_intercept, monkeypatch):
     for seed in range(6):
+        monkeypatch.setattr(subset_search, "FEW_NODES", seed % 2 * 100)  # rotations, or LAPACK
         rng = np.random.default_rng(seed)
         X = DESIGNS[design](rng)
         signal = X @ (rng.normal(size=X.shape[1]) / (1e-3 + X.std(axis=0)))
@@ -83,6 +84,17 @@ def test_the_batch_size_does_not_change_the_answer(monkeypatch, batch_entries):
     rng = np.random.default_rng(0)
     X, y = correlated(rng, n=16, p=13), rng.normal(size=16)
     assert_allclose(best_subsets(X, y).rss, brute_force_rss(X, y))
+
+
+def test_rotations_and_lapack_search_the_same_tree(monkeypatch):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(30, 12)), rng.normal(size=30)
+    monkeypatch.setattr(subset_search, "FEW_NODES", 0)
+    rotated = best_subsets(X, y)
+    monkeypatch.setattr(subset_search, "FEW_NODES", 2**12)
+    factorised = best_subsets(X, y)
+    assert rotated.supports.tolist() == factorised.supports.tolist()
+    assert rotated.n_nodes == factorised.n_nodes
 
 
 def test_small_subsets_of_many_columns_match_brute_force():

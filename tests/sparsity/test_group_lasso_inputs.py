@@ -64,6 +64,13 @@ def test_a_constant_column_gets_exactly_zero(y, constant, label, alpha):
     assert_allclose(padded[:-1], coef(X[:, :4], y, [0, 0, 1, 1], alpha, weights={0: 1}), atol=1e-6)
 
 
+@pytest.mark.parametrize("shift", [0, 1e-9, 1e3])
+def test_a_shift_of_centred_columns_changes_only_the_intercept(y, shift):
+    table = X - X.mean(axis=0) + shift
+    assert_allclose(coef(table, y), coef(X, y), atol=1e-7)
+    assert_optimal(fit(table, y), table, y)
+
+
 def test_only_constant_columns_leave_the_mean(y):
     model = fit(np.ones_like(X), y)
     assert not model.coef_.any()
@@ -297,6 +304,7 @@ def test_given_penalties_may_be_unsorted_repeated_or_zero():
 def test_the_callers_arrays_are_not_changed(run, order, n_groups, first_weight):
     X, y, groups = make_problem(40, [1] + [4] * (n_groups - 1))
     weights = np.append(first_weight, np.ones(n_groups - 1))
+    X -= X.mean(axis=0)  # so that centring makes no copy
     arrays = [np.array(X, order=order), (y > np.median(y)) * 1.0, groups, weights]
     copies = [array.copy() for array in arrays]
     run(*arrays[:3], weights=weights)

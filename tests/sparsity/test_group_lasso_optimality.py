@@ -11,6 +11,7 @@ from sklearn.linear_model import Lasso, LogisticRegression, Ridge, lasso_path
 
 from helpers.logistic import penalty_setting
 from helpers.sparsity import GroupLasso, GroupLassoCV, LogisticGroupLasso, group_lasso_path
+from helpers.sparsity.solver import logistic
 from support.group_lasso import (
     KINDS,
     alpha_max,
@@ -54,6 +55,22 @@ def test_classification_meets_the_optimality_conditions(kind):
         alpha = rng.choice(SHARES) * max(alpha_max(X, y, groups), 0.01)
         model = LogisticGroupLasso(groups, alpha, fit_intercept=rng.random() < 0.5, tol=1e-10)
         assert_optimal(model.fit(X, y), X, y, rtol=1e-3)
+
+
+@pytest.mark.parametrize(("n", "n_groups"), [(300, 10), (80, 150)], ids=["tall", "wide"])
+def test_gradient_steps_alone_finish_a_well_conditioned_classification(n, n_groups, monkeypatch):
+    X, y, groups = make_problem(n, [4] * n_groups)
+    y = (y > np.median(y)).astype(float)
+    monkeypatch.delattr(logistic.LogLoss, "_newton_point")
+    assert_optimal(LogisticGroupLasso(groups, alpha_max(X, y, groups) / 20).fit(X, y), X, y)
+
+
+@pytest.mark.parametrize("guess", [np.nan, np.inf, 1e6, 0.0])
+def test_a_bad_guess_from_the_gradient_steps_does_no_harm(guess, monkeypatch):
+    X, y, groups = make_problem(80)
+    y = (y > np.median(y)).astype(float)
+    monkeypatch.setattr(logistic, "descend", lambda *_: (np.full(10, guess), np.full(1, guess)))
+    assert_optimal(LogisticGroupLasso(groups, tol=1e-10).fit(X, y), X, y)
 
 
 def test_the_optimality_check_rejects_a_slightly_wrong_penalty():

@@ -1,12 +1,15 @@
 """Which column belongs to which group, and sums over each group."""
 
-from functools import cached_property
-
 import numpy as np
 from scipy import sparse
 
-# Fewer multiplications than this are done sooner than a sparse matrix is built.
-SMALL_PRODUCT = 1_500_000
+# Fewer entries than this are summed sooner than a sparse matrix is built.
+FEW_ENTRIES = 40_000
+
+
+def lengths(columns: np.ndarray) -> np.ndarray:
+    """Return the length of each column, without the copy that `np.linalg.norm` makes."""
+    return np.sqrt(np.einsum("i...,i...->...", columns, columns))
 
 
 class Groups:
@@ -26,18 +29,22 @@ class Groups:
 
     def weighted_sums(self, weights: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """Return a matrix whose row l is Σ weights[j]·rows[j] over the j of group l."""
+        if rows.size < FEW_ENTRIES:
+            return np.add.reduceat(rows.T * weights, self.starts, 1).T
         p = len(weights)
-        if len(self.sizes) * rows.size < SMALL_PRODUCT:
-            return (self._indicator * weights).dot(rows)
         return sparse.csr_array((weights, np.arange(p), np.append(self.starts, p))) @ rows
-
-    @cached_property
-    def _indicator(self) -> np.ndarray:
-        return np.eye(len(self.sizes)).repeat(self.sizes, axis=1)
 
     def select(self, chosen: np.ndarray) -> tuple["Groups", np.ndarray]:
         """Return the groups that a mask picks, and the positions of their columns."""
         return Groups(self.sizes[chosen]), self.spread(chosen).nonzero()[0]
+
+
+def working_set(wanted: np.ndarray, is_kept: np.ndarray, promise: np.ndarray) -> np.ndarray:
+    """Return the wanted groups, but only as many newcomers as there are kept groups, or 20."""
+    joining, chosen = (wanted > is_kept).nonzero()[0], wanted.copy()
+    likeliest = joining[(-promise[joining]).argsort(kind="stable")]
+    chosen[likeliest[max(20, np.count_nonzero(is_kept)) :]] = False
+    return chosen
 
 
 class Penalty:

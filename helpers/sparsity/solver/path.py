@@ -4,7 +4,7 @@ from collections import deque
 
 import numpy as np
 
-from helpers.sparsity.solver.groups import Groups
+from helpers.sparsity.solver.groups import Groups, working_set
 from helpers.sparsity.solver.newton import EPSILON, Fit, duality_gap, minimise
 from helpers.sparsity.solver.ridge import ColumnForm, Ridge, RowForm
 
@@ -121,9 +121,7 @@ class Path:
         chosen[ratios.argmax()] = True  # so that the set is never empty
         if not np.count_nonzero(chosen != self.chosen):
             return
-        joining = (chosen > self.is_kept).nonzero()[0]
-        likeliest = joining[(-ratios[joining]).argsort(kind="stable")]
-        chosen[likeliest[max(10, np.count_nonzero(self.is_kept)) :]] = False
+        chosen = working_set(chosen, self.is_kept, ratios)
         self.chosen, (self.part_groups, self.columns) = chosen, self.groups.select(chosen)
         n, p = self.rows.X.shape
         if self.whole is self.rows and p <= min(n, 8 * len(self.columns)):

@@ -64,9 +64,7 @@ class Ridge(ABC):
 
     def _factorise(self, eta: np.ndarray) -> None:
         """Write the system's matrix as LLᵀ, in single precision if its errors can be corrected."""
-        is_mild = (
-            self._fits_f32 and blas.ddot(eta, self.squares) < MILD
-        )  # this bounds the condition
+        is_mild = self._fits_f32 and blas.ddot(eta, self.squares) < MILD  # bounds the condition
         dtype, potrf = (np.float32, lapack.spotrf) if is_mild else (np.float64, lapack.dpotrf)
         self._L, self.is_new = potrf(self._matrix(eta, dtype).T, 1, 0, 1)[0], True
 

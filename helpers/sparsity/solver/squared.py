@@ -12,9 +12,8 @@ class SquaredLoss:
     """The problem ‖y − β₀ − Xβ‖²/(2n) + alpha Σ w_l ‖β⁽ˡ⁾‖, for any alpha."""
 
     def __init__(self, X: np.ndarray, y: np.ndarray, penalty: Penalty, intercept: bool) -> None:
-        self.X_mean, self.y_mean = np.zeros(X.shape[1]), np.zeros(())
-        if intercept:
-            (X, self.X_mean), (y, self.y_mean) = centre(X), centre(y)
+        X, self.X_mean = centre(X, intercept)
+        y, self.y_mean = centre(y, intercept)
         self.X, self.y, self.penalty = X, y, penalty
         self.penalised, free = penalty.split(X)
         self.span = Span(free)
