@@ -286,14 +286,14 @@ def test_all_of_every_page_can_be_read_on_a_phone(site, visit):
 @pytest.mark.parametrize(
     ("style", "fault"),
     [
-        (".math svg { min-width: 500px }", "cut off"),
+        (".math svg { min-width: 500px !important }", "cut off"),
         (".math svg { max-width: 20px !important }", "shrunk"),
         ("article p { white-space: nowrap }", "cut off|beyond the edge"),
         (".scrolls { width: 50px } .scrolls::before { content: none !important }", "no sign"),
     ],
 )
 def test_that_check_can_fail(visit, style, fault):
-    page = visit(OWN_DATA if "scrolls" in style else RECALL, PHONE)
+    page = visit("notebooks/07_error_analysis.html" if "scrolls" in style else RECALL, PHONE)
     page.add_style_tag(content=style)
     assert re.search(fault, "\n".join(page.evaluate(INSPECT)))
 
