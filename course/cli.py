@@ -32,9 +32,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     for name, (place, purpose) in COMMANDS.items():
         summary = FOR_WHOM[place.partition(".")[0]] + purpose
         command = commands.add_parser(name, help=summary, description=summary)
-        if name in words[:1]:  # so that no command waits for another's libraries
+        if name in words:  # so that no command waits for another's libraries
             module = import_module(f"course.{place}")
             module.add_arguments(command)
+            command.set_defaults(run=module.run)
     arguments = parser.parse_args(words)
 
     # Without this, a kernel named python3 in the user's home wins over the course's own.
@@ -43,7 +44,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         # A folder's name may hold characters that the terminal's encoding lacks.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        return module.run(arguments)
+        return arguments.run(arguments)
     except (CourseError, OSError) as error:
         print(f"course: {error}", file=sys.stderr)
         return 1

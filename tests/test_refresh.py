@@ -2,7 +2,10 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
+from course.authoring import stored_form
 from course.cli import main
+from course.errors import CourseError
+from support.notebooks import NOTEBOOKS
 
 
 def write(path, *sources):
@@ -43,6 +46,15 @@ def test_a_failing_notebook_is_left_as_it_was(source, cause, tmp_path, capsys):
     assert cause in capsys.readouterr().err
     assert path.read_bytes() == before
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_translated_template_is_made_from_its_master(monkeypatch):
+    def stop(notebook, folder):
+        raise CourseError(f"{folder.name}: {notebook.cells[0].source}")
+
+    monkeypatch.setattr(stored_form, "_execute", stop)
+    with pytest.raises(CourseError, match="solutions: # 实验 1"):
+        stored_form.refresh_notebook(next(NOTEBOOKS.glob("zh/labs/lab1_*")), always_run=True)
 
 
 @pytest.mark.parametrize("content", [b"", b"[1]", b"{}", b"\xff\xfe", None])

@@ -8,7 +8,7 @@ from course.authoring.stored_form import refresh_notebook
 from course.authoring.translation.command import list_tasks, update_translations
 from course.authoring.translation.sources import NOTEBOOKS, english_notebooks
 from course.errors import CourseError
-from helpers.language import TRANSLATIONS, edition_folder
+from helpers.language import LANGUAGES, edition_folder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,25 +23,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    paths, failed, to_mend = arguments.notebooks, set(), 0
-    if not paths:
-        # First, because a translated notebook is made from the .po files as this leaves them.
-        untranslated = update_translations()
-        names = [path.relative_to(NOTEBOOKS) for path in english_notebooks()]
-        folders = [NOTEBOOKS, *(edition_folder("notebooks", each) for each in TRANSLATIONS)]
-        paths = [folder / name for name in names for folder in folders]
-    for path in paths:
-        if not arguments.notebooks and path.name in failed:  # its English did not run
-            continue
-        try:
-            is_forced = arguments.all or bool(arguments.notebooks)
-            for stored, faults in refresh_notebook(path, is_forced).items():
-                print(f"Refreshed {stored}", *faults, sep="\n  To mend: ", flush=True)
-                to_mend += len(faults)
-        except CourseError as error:
-            print(f"{path} was left as it was. {error}", file=sys.stderr)
-            failed.add(path.name)
-    if not arguments.notebooks:
-        left = to_mend + len(failed) + list_tasks(untranslated)
-        print(f"{left} to do. Then run this again." if left else "All is rebuilt.")
-    return 1 if failed else 0
+    if arguments.notebooks:
+        return int(None in [_refresh(path, always_run=True) for path in arguments.notebooks])
+    # First, because a translated notebook is made from the .po files as this leaves them.
+    untranslated = update_translations()
+    faults = []
+    for english in english_notebooks():
+        for language in LANGUAGES:
+            path = edition_folder("notebooks", language) / english.relative_to(NOTEBOOKS)
+            faults.append(_refresh(path, arguments.all))
+            if faults[-1] is None:  # its translations have the same code
+                break
+    left = faults.count(None) + sum(filter(None, faults)) + list_tasks(untranslated)
+    print(f"{left} to do. Then run this again." if left else "All is rebuilt.")
+    return int(None in faults)
+
+
+def _refresh(path: Path, always_run: bool) -> int | None:
+    """Return how many faults there are to mend, or None if the notebook did not run."""
+    try:
+        refreshed = refresh_notebook(path, always_run)
+    except CourseError as error:
+        print(f"{path} was left as it was. {error}", file=sys.stderr)
+        return None
+    for stored, faults in refreshed.items():
+        print(f"Refreshed {stored}", *faults, sep="\n  To mend: ", flush=True)
+    return sum(map(len, refreshed.values()))

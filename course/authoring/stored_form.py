@@ -36,6 +36,8 @@ def refresh_notebook(path: Path, always_run: bool) -> dict[Path, list[str]]:
     english, language = original_of(path)
     if english.resolve() == NOTEBOOKS / f"{PROJECT}.ipynb":
         return _refresh_project(path, language)
+    if english.resolve().parent in (NOTEBOOKS / "labs", NOTEBOOKS / "homework"):  # a template
+        return refresh_notebook(path.resolve().parents[1] / "solutions" / path.name, always_run)
     notebook = _read(english)
     if language != ORIGINAL:
         notebook = nbformat.reads(json.dumps(translated(notebook_source(english, language))), 4)
