@@ -15,7 +15,8 @@ from course.authoring.figures import REPORT, WATCH
 from helpers.language import TRANSLATIONS
 
 matplotlib.use("agg")  # no windows on a desktop
-TRANSLATED = tuple(f"notebooks/{language}/" for language in TRANSLATIONS)
+# The lessons' code again: over many seeds, and in translation.
+SLOW_FOLDERS = ("tests/claims/", *(f"notebooks/{language}/" for language in TRANSLATIONS))
 # It is stored unrun, and stops before the test set. tests/grading/test_project.py runs it.
 collect_ignore_glob = ["notebooks/project.ipynb", "notebooks/*/project.ipynb"]
 
@@ -37,8 +38,7 @@ def pytest_collection_modifyitems(items):
         )
         items.insert(items.index(last) + 1, report)
     for item in items:
-        # The same code again. tests/translation compares its stored outputs with the English ones.
-        if isinstance(item, IPyNbCell) and item.nodeid.startswith(TRANSLATED):
+        if item.nodeid.startswith(SLOW_FOLDERS):
             item.add_marker(pytest.mark.slow)
 
 

@@ -34,7 +34,7 @@ def prose(path):
 
 
 def test_the_course_is_complete():
-    assert [path.name[:2] for path in LESSONS] == [f"{number:02}" for number in range(17)]
+    assert [path.name[:2] for path in LESSONS] == [f"{number:02}" for number in range(20)]
     names = [f"{kind}{number}" for kind in ("hw", "lab") for number in range(1, 7)]
     assert [path.name.partition("_")[0] for path in HOMEWORK] == 2 * names
 

@@ -65,7 +65,6 @@ def test_the_bootstrap_t_by_hand_is_the_helpers(shape):
         assert lesson.bootstrap_t_interval(losses) == pytest.approx(lesson.loss_interval(losses))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("shape", "least", "most"),
     [("normal", 0.93, 0.98), ("Laplace", 0.93, 0.98), ("lognormal", 0.8, 0.92)],
@@ -77,7 +76,6 @@ def test_the_bootstrap_t_covers_more_often_than_the_percentile_bootstrap(shape, 
     assert lesson.coverage(lesson.bootstrap_interval, test_sets) < with_t - 0.01
 
 
-@pytest.mark.slow
 def test_a_test_set_that_lacks_the_huge_misses_is_called_95_percent_and_often_fails():
     test_sets = lesson.simulated_losses(lesson.MISSES["lognormal"], n=80, repeats=800, seed=1)
     ordinary = np.array([lesson.interval_name(losses) == "95% interval" for losses in test_sets])

@@ -26,7 +26,6 @@ def test_both_errors_follow_the_formulas(degree, n):
         assert errors.mean() == pytest.approx(formula, abs=4 * errors.std() / len(errors) ** 0.5)
 
 
-@pytest.mark.slow
 def test_most_pilots_diagnose_and_forecast_rightly():
     for settings, diagnosis, opposite, helps in [
         (lesson.LINE, "high bias", "high variance", False),
@@ -46,7 +45,6 @@ def test_the_fall_and_gap_by_eye_are_the_helpers_on_a_power_law():
     assert lesson.fall_and_gap(sizes, 0.3 * cv, cv) == pytest.approx((reading.fall, reading.gap))
 
 
-@pytest.mark.slow
 def test_noise_gives_the_memoriser_a_wide_gap_and_seldom_high_variance():
     readings = list(lesson.readings_of_noise(lesson.pilot_study(1), range(100, 160)))
     assert min(reading.gap for reading in readings) > 0.9

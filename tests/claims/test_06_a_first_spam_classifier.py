@@ -64,7 +64,6 @@ def test_marks_of_the_collection_are_among_the_strongest_words(corpus, fits):
         assert model.intercept_[0] > 0
 
 
-@pytest.mark.slow
 def test_dealing_single_mails_flatters(corpus):
     X, y, clusters, _ = corpus
     X = X[:, np.asarray(X.sum(axis=0)).ravel() >= 10]  # the common words only, to be quick
@@ -85,7 +84,6 @@ def test_any_typed_words_can_be_drawn(typed):
     assert len(ax.patches) == len(typed)
 
 
-@pytest.mark.slow
 def test_more_mail_should_help_but_is_never_promised_to_reach_the_target(corpus):
     X, y, clusters, _ = corpus
     readings = []

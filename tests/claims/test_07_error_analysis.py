@@ -27,7 +27,6 @@ def corpus():
     )
 
 
-@pytest.mark.slow
 def test_the_final_model_makes_a_third_fewer_errors(corpus):
     y, shares_saved = corpus.y, []
     for seed in range(10, 14):

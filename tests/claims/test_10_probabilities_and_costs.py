@@ -74,7 +74,6 @@ def out_of_fold(counts, y, folds):
     )
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_the_threshold_from_costs_makes_more_mistakes_on_mail_and_costs_less(spam, seed):
     counts, y, clusters = spam
@@ -95,7 +94,6 @@ def blocked_out_of_fold(counts, y, groups, seed):
     return expit(a * z + b) >= lesson.T_BLOCK
 
 
-@pytest.mark.slow
 def test_direct_mail_is_blocked_most_and_spam_with_no_loose_copy_is_caught_less(spam):
     counts, y, clusters = spam
     mail = load_spam().query("split != 'test'")

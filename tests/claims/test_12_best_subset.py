@@ -102,7 +102,6 @@ def relaxed_candidates(X, y):
     return np.vstack([shrunk + undone * (refitted - shrunk) for undone in np.linspace(0, 1, 5)])
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("noise", "leader", "loser"), [(0.5, "best subset", "Lasso"), (4, "Lasso", "best subset")]
 )

@@ -94,7 +94,6 @@ def test_the_bases_beside_the_junction_enter_first_in_any_sample(lesson):
         assert ["ACGT"[base] for base in favourites] == ["G", "T"]
 
 
-@pytest.mark.slow
 def test_the_model_beats_the_gt_rule_and_shifted_copies_hardly_help_it(lesson):
     dna = load_splice().drop_duplicates("sequence")
     dna = dna[dna["sequence"].str.fullmatch("[ACGT]+")]

@@ -112,7 +112,6 @@ def test_the_verdict_uses_the_goals_measure_and_the_best_constant_rule(run, goal
     assert verdicts(result) == {"the average": "clearly better"}
 
 
-@pytest.mark.slow
 def test_regression_on_the_cars_is_the_same_in_any_units(run, capsys):
     cars = load_auto_mpg()
     settings = {"TARGET": "mpg", "TASK": "regression", "KINDS": {"origin": "category"}}
@@ -243,7 +242,6 @@ def test_a_trend_is_not_called_memorising_and_the_source_can_be_the_new_rows(run
     assert len(result["results"]) == 300
 
 
-@pytest.mark.slow
 def test_the_paired_bootstrap_misses_about_one_time_in_fourteen(run):
     rng = np.random.default_rng(0)
     result = run(SOURCE=walks(400, 1), TARGET="level", TASK="regression")
@@ -266,13 +264,11 @@ def test_no_skill_is_claimed_from_recognising_a_group(run):
     assert verdicts(result)["the average"] != "clearly better"
 
 
-@pytest.mark.slow
 def test_the_banks_leak_comes_first_if_it_is_kept(run):
     source = NOTEBOOKS.parent / "data" / "bank_calls.csv"
     assert run(DROP=[], NEW_ROWS=source)["leading"].index[0] == "duration"
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_the_banks_model_knows_when_better_than_whom(run, seed):
     bank = {"POSITIVE": "yes", "DROP": ["duration"], "PERIOD": "date", "GOAL": {"recall": 0.5}}
@@ -283,7 +279,6 @@ def test_the_banks_model_knows_when_better_than_whom(run, seed):
     assert verdicts(result)["the period's average"] != "clearly better"
 
 
-@pytest.mark.slow
 def test_the_banks_later_calls_are_harder_to_rank(run):
     result = run(TIME="date")
     assert result["test"].y.mean() > 5 * result["train"].y.mean()

@@ -52,7 +52,6 @@ def test_a_forests_training_error_is_a_seventh_of_its_validation_error(n):
     assert 0.12 < J_train / J_cv < 0.18
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_combined_trees_beat_one_on_the_cars(seed):
     boosting = lesson.GradientBoostingRegressor(max_depth=2, random_state=0)

@@ -73,7 +73,6 @@ def test_the_same_four_measurements_are_stable_among_any_decoys(lesson, seed):
     assert stable.tolist() == [X.columns.get_loc(name) for name in ("bmi", "bp", "s3", "s5")]
 
 
-@pytest.mark.slow
 def test_the_luckiest_decoy_nearly_always_beats_sex_and_often_s6(lesson):
     X, y = load_diabetes(return_X_y=True, as_frame=True, scaled=False)
     found = pd.DataFrame(lesson.against_decoys(X, y.to_numpy(), seed) for seed in range(100, 120))

@@ -66,7 +66,6 @@ def test_the_chosen_model_tells_recipes_apart_and_not_only_ages(lab):
     assert r2_score(y[usual_age], predicted[usual_age]) > 0.7
 
 
-@pytest.mark.slow
 def test_the_mean_of_the_other_splits_lies_above_the_labs_interval():
     lab = run_master("lab2_bias_or_variance")
     assert lab["result"].high < lab["others"].mean()

@@ -13,7 +13,6 @@ def on_other_weeks(name, shift, decision):
     return run_master(name, changes)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("shift", [2, 3])
 def test_only_lasso_shortens_the_formula_and_neither_penalty_gains_much(shift, capsys):
     lab = on_other_weeks("lab5_ridge_and_lasso", shift, ("lasso", 100))
@@ -27,7 +26,6 @@ def test_only_lasso_shortens_the_formula_and_neither_penalty_gains_much(shift, c
     assert "J_test" in capsys.readouterr().out
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("shift", "gap_left"), [(2, 0), (3, 0.5)])
 def test_group_lasso_takes_the_month_late_and_refitting_narrows_its_lead(shift, gap_left, capsys):
     lab = on_other_weeks("lab6_groups", shift, ["temp", "yr"])
@@ -40,7 +38,6 @@ def test_group_lasso_takes_the_month_late_and_refitting_narrows_its_lead(shift, 
     assert "J_test" in capsys.readouterr().out
 
 
-@pytest.mark.slow
 def test_a_finer_search_finds_no_set_of_facts_that_lab_6_skips():
     finer = {"range(400, 50, -1)": "np.arange(400, 50, -0.5)"}
     ours, theirs = (run_master("lab6_groups", change)["short"] for change in (None, finer))
@@ -49,7 +46,6 @@ def test_a_finer_search_finds_no_set_of_facts_that_lab_6_skips():
     assert best == pytest.approx({"Lasso": 0.770, "Group Lasso": 0.750}, abs=0.001)
 
 
-@pytest.mark.slow
 def test_on_the_test_weeks_no_formula_is_much_better_than_the_months_mean():
     lab = on_other_weeks("lab5_ridge_and_lasso", 1, ("lasso", 100))
     rows = [lab[name] for name in ("X_train", "y_train", "X_test", "y_test")]

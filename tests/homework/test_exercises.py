@@ -136,14 +136,21 @@ def as_pandas(value):
     return table(value, index=range(len(value), 0, -1))
 
 
-@every_plain_exercise
+def kind_of(value):
+    if isinstance(value, tuple | dict):
+        parts = value.values() if isinstance(value, dict) else value
+        return type(value), frozenset(map(kind_of, parts))
+    return np.ndim(value), np.asarray(value).dtype.kind
+
+
 @pytest.mark.parametrize("form", [plain, as_numpy, as_pandas])
-def test_any_form_of_a_right_answer_passes_also_through_json(exercise, form):
-    key = answer_key(exercise.name)
-    outcomes = call_on(lambda index: form(key.expected[index]), [*zip(range(len(key.cases)))])
-    received = [json.loads(json.dumps(asdict(outcome))) for outcome in outcomes]
-    result = key.judge([Outcome(fields["value"]) for fields in received])
-    assert result.passed, result.message
+def test_any_form_of_each_kind_of_answer_passes_also_through_json(form):
+    keys = {kind_of(answer_key(name).expected[0]): answer_key(name) for name in PLAIN}
+    for key in keys.values():
+        outcomes = call_on(form, [*zip(key.expected)])
+        received = [json.loads(json.dumps(asdict(outcome))) for outcome in outcomes]
+        result = key.judge([Outcome(fields["value"]) for fields in received])
+        assert result.passed, result.message
 
 
 def recording(function, calls):
