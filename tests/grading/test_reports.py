@@ -148,7 +148,7 @@ def test_the_class_page_counts_passes_and_mistakes(tmp_path):
     squares = notebook_json(SETUP, "def double(x):\n    return x * x", ADD_UP, CHECKS)
     raises = notebook_json(SETUP, "def double(x):\n    raise OSError('<b>')", ADD_UP, CHECKS)
     files = {"a.ipynb": RIGHT, "b.ipynb": squares, "c.ipynb": squares, "d.ipynb": raises}
-    grade_files(tmp_path, files, shared_runners("trusting"))
+    grade_files(tmp_path, files, shared_runners("trusting"), workers=2)
     page = (tmp_path / "out" / "class.html").read_text(encoding="utf-8")
     for part in ("1 of 4 (25%)", "4 of 4 (100%)", "<td>2<td>You squared it.", "OSError: &lt;b&gt;"):
         assert part in page

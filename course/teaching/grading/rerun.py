@@ -17,9 +17,19 @@ from course.teaching.grading.processes import STEPS_A_NOTEBOOK, Connection, Limi
 from helpers.homework.calling import Outcome, Uses, from_source, source_of
 from helpers.homework.model import Exercise
 from helpers.homework.verdicts import AnswerKey, Verdict
-from helpers.language import later
+from helpers.language import ORIGINAL, later, speaking
 
 _UNREADABLE = later("What it returned could not be judged.")
+_CALLING = threading.Lock()  # a call redirects the output of every thread
+
+
+class _SharedKey(AnswerKey):
+    """A key for several threads. Calling its mistakes takes seconds, so it waits for a need."""
+
+    @property
+    def mistakes(self) -> list[tuple[str, list[Outcome]]]:  # type: ignore[override]
+        with _CALLING, speaking(ORIGINAL):
+            return super().mistakes
 
 
 class Keys:
@@ -33,10 +43,8 @@ class Keys:
                 # As the sandbox runs it, so that a missing import shows here.
                 probe = from_source(source_of(exercise.probe))
                 probe(exercise.reference, *exercise.cases(seed)[0])
-            self.shown = AnswerKey(exercise)
+            self.shown = _SharedKey(exercise)
             self.fresh = AnswerKey(replace(exercise, example=None, edges={}, mistakes=()), seed)
-            # Calling redirects output, so it must all be done before any thread judges.
-            self.shown.mistakes  # noqa: B018
             verdicts = [k.judge(k.outcomes(exercise.reference)) for k in (self.shown, self.fresh)]
         except Exception as error:
             raise CourseError(f"The exercise {exercise.name} is faulty: {error!r}") from error
