@@ -1,3 +1,4 @@
+import json
 from io import BytesIO
 from types import SimpleNamespace
 
@@ -7,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from course.studying.on_save import STATE, keep_pictures
+from course.studying.on_save import STATE, before_saving, keep_pictures
 from helpers.plots import use_course_style
 from helpers.plots.sliders import WIDGET_VIEW, Explorer
 
@@ -114,3 +115,13 @@ def test_a_save_keeps_the_picture_shown_even_after_the_kernel_stops():
     assert saved_outputs({}) == [{"image/png": "first"}, {}, {WIDGET_VIEW: {"model_id": "own"}}]
     assert saved_outputs({"state": state})[0] == {"image/png": "moved"}
     assert saved_outputs({"state": {}})[0] == {"image/png": "moved"}
+
+
+def test_a_save_after_run_all_keeps_the_last_quiz_score(tmp_path):
+    def with_score(score):
+        return {"cells": [{"outputs": [{"data": {}, "metadata": {"quiz": score}}]}]}
+
+    (tmp_path / "a.ipynb").write_text(json.dumps(scored := with_score({"right": 7})), "utf-8")
+    model = {"type": "notebook", "content": with_score({})}
+    before_saving(model, "/a.ipynb", SimpleNamespace(root_dir=tmp_path))
+    assert model["content"] == scored
