@@ -68,6 +68,16 @@ def load_sms() -> pd.DataFrame:
     return _read_table("sms.csv")
 
 
+def load_sms_scores() -> pd.DataFrame:
+    """Return language models' log-odds of "yes, spam" for 1,000 rows of `load_sms`, by prompt."""
+    return _read_table("sms_scores.csv", index_col="message")
+
+
+def load_sms_prompts() -> pd.Series:
+    """Return the twelve prompts behind `load_sms_scores`, by number."""
+    return _read_table("sms_prompts.csv", index_col="prompt")["template"]
+
+
 def load_spam() -> pd.DataFrame:
     """Return the 6,046 mails of the SpamAssassin public corpus, in order of arrival.
 
