@@ -81,21 +81,21 @@ COVERAGE_BY_GROUP = Exercise(
     example=(_Y, _PREDICTED, 3, _GROUP),
     lesson="17",
     edges={
-        "a y is at the very end of its range": (_Y, _PREDICTED, 2, _GROUP),
+        "a y is on the boundary of its range": (_Y, _PREDICTED, 2, _GROUP),
         "a group has no row inside": (_Y, _PREDICTED, 3, np.array([0, 1, 0, 0])),
         "there is only one group": (_Y, _PREDICTED, 3, np.array([0, 0, 0, 0])),
     },
     mistakes=[
         Mistake(
-            "You count a y far below the prediction as inside. Take the size of the miss.",
+            "You count a y far below the prediction as inside. Take the absolute error.",
             lambda y, predicted, width, group: _share_in_each(y - predicted <= width, group),
         ),
         Mistake(
-            "You count a y far above the prediction as inside. Take the size of the miss.",
+            "You count a y far above the prediction as inside. Take the absolute error.",
             lambda y, predicted, width, group: _share_in_each(predicted - y <= width, group),
         ),
         Mistake(
-            "You leave out a y at the very end of its range. Use <=.",
+            "You leave out a y on the boundary of its range. Use <=.",
             lambda y, predicted, width, group: _share_in_each(abs(y - predicted) < width, group),
         ),
         Mistake(

@@ -35,12 +35,12 @@ def which_group_is_below_target(rng: Generator) -> Draw:
         Choice(
             f"Region {number}",
             case == number - 1,
-            f"The interval of region {number} reaches above the target, so luck could explain "
+            f"The interval of region {number} reaches above the target, so chance could explain "
             "a low estimate there.",
         )
         for number in (1, 2, 3)
     ]
-    why = "One interval lies wholly below the target. A small shortfall is clear with many rows."
+    why = "One interval lies wholly below the target. Many rows make a small difference clear."
     below = case + 1
     verdict = (
         f"Only the interval of region {below} lies wholly below the target."
@@ -87,7 +87,7 @@ def how_many_alarms_remain(rng: Generator) -> Draw:
         keep_order=True,
         worked=f"The limit for each shop is 0.05 / {examined} = {limit:g}. "
         f"The number of p-values at or below it is {count}.",
-        section="Search many groups, and one will look bad",
+        section="Searching many groups",
     )
 
 
@@ -152,7 +152,7 @@ def what_the_pooled_auc_hides(rng: Generator) -> Draw:
         ],
         keep_order=True,
         worked=f"{on_branches} {on_customers}",
-        section="A pooled AUC is not an average of groups",
+        section="What a pooled AUC compares",
     )
 
 
@@ -214,9 +214,9 @@ def will_the_range_cover(rng: Generator) -> Draw:
     reuses, pooled = (bool(each) for each in rng.integers(2, size=2))
     fit, other = rng.permutation(["first", "second"])
     calibrate = fit if reuses else other
-    kept = "rows" if pooled else "rows[rural[rows]]"
+    kept = "rows" if pooled else "only_rural(rows)"
     on_rows = (
-        f"The model is fitted to `{fit}` and calibrated there too, where its misses are too small."
+        f"The model is fitted to `{fit}` and calibrated there too, where its errors are too small."
         if reuses
         else f"The model is fitted to `{fit}` and calibrated on `{other}`, which it never saw."
     )
@@ -252,9 +252,9 @@ def will_the_range_cover(rng: Generator) -> Draw:
         f"model.fit(X[{fit}], y[{fit}])\n"
         f"rows = {calibrate}\n"
         f"used = {kept}\n"
-        "sizes = abs(y[used] - model.predict(X[used]))\n"
-        "w = half_width(sizes, percent=90)",
-        ask="What makes the range too narrow for rural deliveries?",
+        "errors = abs(y[used] - model.predict(X[used]))\n"
+        "w = half_width(errors, percent=90)",
+        ask="What, if anything, makes the range too narrow for rural deliveries?",
         answer=[
             Choice(text, claim == (reuses, pooled), why) for claim, (text, why) in options.items()
         ],

@@ -45,6 +45,9 @@ def test_the_banks_pooled_scores_hide_mortgages_and_months(lesson, bank, seed):
     assert b * within + (1 - b) * between == pytest.approx(roc_auc_score(y[test], scores))
     assert b < 0.08
     assert 0.5 < within < between - 0.08
+    by_month = y[test].groupby(calls["date"].dt.to_period("M")[test])
+    pairs = by_month.sum() * (by_month.size() - by_month.sum())
+    assert pairs[pairs.index.year == 2008].sum() > pairs.sum() / 2
 
 
 def test_a_search_raises_false_alarms_and_both_cures_prevent_them(lesson, rng):
@@ -72,11 +75,11 @@ def test_what_is_seen_without_labels_does_not_tell_whether_the_model_is_right(le
     model = lesson.classifier().fit(X, y)
     reports = (lesson.monitor(model, X, *rows) for rows in lesson.futures(rng).values())
     none, covariate, label, concept = reports
-    for name in ["detector's AUC", "mean score"]:
+    for name in ["detector's AUC", "mean probability"]:
         assert (concept[name], label[name]) == (none[name], covariate[name])
     assert none["detector's AUC"] < 0.53 < 0.58 < covariate["detector's AUC"]
-    assert covariate["mean score"] == pytest.approx(covariate["prevalence"], abs=0.03)
-    assert label["mean score"] < label["prevalence"] - 0.1
+    assert covariate["mean probability"] == pytest.approx(covariate["prevalence"], abs=0.03)
+    assert label["mean probability"] < label["prevalence"] - 0.1
     assert label["model's AUC"] == pytest.approx(none["model's AUC"], abs=0.025)
     assert concept["model's AUC"] < none["model's AUC"] - 0.15
 
@@ -111,17 +114,16 @@ def test_coverage_is_right_on_average_and_varies_less_with_more_rows(lesson, rng
 
 
 def test_a_width_for_each_group_repairs_the_groups_but_not_a_shift(lesson, rng):
-    (one, each), shifted = (
-        np.mean([lesson.compare_ranges(rng, km) for _ in range(100)], axis=0) for km in (0, 4)
-    )
+    (one, each), shifted = (lesson.mean_coverages(rng, km).to_numpy() for km in (0, 4))
     assert one == pytest.approx([0.9, 0.975, 0.6], abs=0.02)
     assert each == pytest.approx([0.9, 0.9, 0.9], abs=0.015)
     assert shifted[:, 0].max() < 0.8
+    assert shifted[1, 1] < shifted[0, 1]
 
 
 def test_a_model_that_fits_every_row_gets_no_width_from_those_rows(lesson, rng):
     X, y, _ = lesson.deliveries(200, rng)
-    assert lesson.half_width(lesson.miss_sizes(DecisionTreeRegressor().fit(X, y), X, y)) == 0
+    assert lesson.half_width(lesson.absolute_errors(DecisionTreeRegressor().fit(X, y), X, y)) == 0
 
 
 def test_the_range_for_bicycles_holds_in_its_year_and_fails_in_the_next(lesson):

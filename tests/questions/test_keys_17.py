@@ -67,10 +67,11 @@ def test_each_fault_in_the_code_lowers_the_rural_coverage():
     X_new, y_new, rural_new = lesson.deliveries(20_000, rng)
     for draw in {draw.code: draw for draw in draws("will_the_range_cover")}.values():
         model = KNeighborsRegressor(2)
-        names = {"X": X, "y": y, "rural": rural, "model": model, "half_width": lesson.half_width}
+        names = {"X": X, "y": y, "model": model, "half_width": lesson.half_width}
+        names["only_rural"] = lambda rows: rows[rural[rows]]
         names |= {"all_rows": np.arange(len(y)), "random_halves": lambda rows: np.split(rows, 2)}
         exec(draw.code, names)
-        sizes = lesson.miss_sizes(model, X_new[rural_new], y_new[rural_new])
+        sizes = lesson.absolute_errors(model, X_new[rural_new], y_new[rural_new])
         coverage[key(draw)] = np.mean(sizes <= names["w"])
     seen, town, both, sound = (coverage[place] for place in range(4))
     assert sound == pytest.approx(0.9, abs=0.025)
