@@ -32,37 +32,14 @@ def finite_values(name: str, values: ArrayLike, *, ndim: int = 1) -> NDArray[np.
         raise ValueError(
             tr("{name} must hold only numbers: {error}.", name=name, error=error)
         ) from None
-    if numbers.ndim != ndim:
-        raise ValueError(
-            tr(
-                "{name} must be {ndim}-dimensional, but has shape {shape}.",
-                name=name,
-                ndim=ndim,
-                shape=numbers.shape,
-            )
-        )
-    _refuse(name, np.isnan(numbers), later("missing (NaN)"))
-    _refuse(name, np.isinf(numbers), later("infinite"))
-    return numbers
+    return _whole(name, numbers, ndim)
 
 
 def complete_column(name: str, values: ArrayLike) -> NDArray[Any]:
     """Return one value a row, of any type, as a 1-D array with nothing missing or infinite."""
     # NumPy alone would turn the list ["spam", nan] into the two strings "spam" and "nan".
     is_flat_list = isinstance(values, list | tuple) and np.ndim(values) == 1
-    column = np.asarray(pd.Series(values) if is_flat_list else values)
-    if column.ndim != 1:
-        raise ValueError(
-            tr(
-                "{name} must hold one value a row, but has shape {shape}.",
-                name=name,
-                shape=column.shape,
-            )
-        )
-    _refuse(name, pd.isna(column), later("missing (NaN)"))
-    if column.dtype.kind == "f":
-        _refuse(name, np.isinf(column), later("infinite"))
-    return column
+    return _whole(name, np.asarray(pd.Series(values) if is_flat_list else values), ndim=1)
 
 
 def time_ranks(times: ArrayLike) -> NDArray[np.intp]:
@@ -82,14 +59,6 @@ def binary_labels(name: str, labels: ArrayLike, pos_label: Any = None) -> NDArra
     """
     column = complete_column(name, labels)
     classes = sorted(pd.unique(column).tolist(), key=str)
-    if len(classes) == 1:
-        raise ValueError(
-            tr(
-                "{name} holds one class only, {classes!r}; it needs two.",
-                name=name,
-                classes=classes[0],
-            )
-        )
     if len(classes) != 2:
         raise ValueError(
             tr(
@@ -99,21 +68,12 @@ def binary_labels(name: str, labels: ArrayLike, pos_label: Any = None) -> NDArra
                 some=some(classes),
             )
         )
-    if pos_label is None:
-        if set(classes) not in ({0, 1}, {-1, 1}):
-            raise ValueError(
-                tr(
-                    "{name} holds the labels {some}: say which is positive with pos_label.",
-                    name=name,
-                    some=some(classes),
-                )
-            )
+    if pos_label is None and set(classes) in ({0, 1}, {-1, 1}):
         pos_label = 1
     if pos_label not in classes:
         raise ValueError(
             tr(
-                "pos_label={pos_label!r} is not among {name}'s labels, {some}.",
-                pos_label=pos_label,
+                "{name} holds the labels {some}: say which is positive with pos_label.",
                 name=name,
                 some=some(classes),
             )
@@ -121,20 +81,16 @@ def binary_labels(name: str, labels: ArrayLike, pos_label: Any = None) -> NDArra
     return np.asarray(column == pos_label, dtype=bool)
 
 
-def share(name: str, value: Any, *, allow_zero: bool = False, allow_one: bool = False) -> float:
-    """Return `value` as a float between 0 and 1. The ends are refused unless allowed."""
-    if isinstance(value, Real) and not isinstance(value, bool):
-        number = float(value)
-        if 0 < number < 1 or (allow_zero and number == 0) or (allow_one and number == 1):
-            return number
-    lower = tr("at least 0") if allow_zero else tr("above 0")
-    upper = tr("at most 1") if allow_one else tr("below 1")
+def share(name: str, value: Any, *, allow_one: bool = False) -> float:
+    """Return `value` as a float above 0 and below 1, or with `allow_one` at most 1."""
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    if is_number and (0 < value < 1 or (allow_one and value == 1)):
+        return float(value)
     raise ValueError(
         tr(
-            "{name} must be a share {lower} and {upper} (0.2 for 20%), not {value!r}.",
+            "{name} must be a share above 0 and {upper} (0.2 for 20%), not {value!r}.",
             name=name,
-            lower=lower,
-            upper=upper,
+            upper=tr("at most 1") if allow_one else tr("below 1"),
             value=value,
         )
     )
@@ -155,15 +111,29 @@ def _n_rows(name: str, rows: Any) -> int:
     )
 
 
-def _refuse(name: str, is_bad: NDArray[np.bool_], kind: str) -> None:
-    if is_bad.any():
-        first_row = np.nonzero(is_bad)[0][0]
+def _whole(name: str, array: NDArray[Any], ndim: int) -> NDArray[Any]:
+    """Return `array` if it has `ndim` axes, and nothing missing or infinite."""
+    if array.ndim != ndim:
         raise ValueError(
             tr(
-                "{name} has {kind} values: {count}, the first in row {row}.",
+                "{name} must be {ndim}-dimensional, but has shape {shape}.",
                 name=name,
-                kind=tr(kind),
-                count=is_bad.sum(),
-                row=first_row,
+                ndim=ndim,
+                shape=array.shape,
             )
         )
+    faults = {later("missing (NaN)"): pd.isna(array)}
+    if array.dtype.kind == "f":
+        faults[later("infinite")] = np.isinf(array)
+    for kind, is_bad in faults.items():
+        if is_bad.any():
+            raise ValueError(
+                tr(
+                    "{name} has {kind} values: {count}, the first in row {row}.",
+                    name=name,
+                    kind=tr(kind),
+                    count=is_bad.sum(),
+                    row=np.nonzero(is_bad)[0][0],
+                )
+            )
+    return array

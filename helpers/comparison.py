@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from scipy import stats
+from scipy import special
 
 from helpers._checks import complete_column, finite_values, same_length, share, some, time_ranks
 from helpers.language import tr
@@ -45,11 +45,12 @@ def paired_interval(
     -1 are added, since few disagreements would give too narrow a t interval for the mean score.
     """
     same_length(y=y, predicted_a=predicted_a, predicted_b=predicted_b, groups=groups, times=times)
-    labels = complete_column("y", y)
-    scores = _mistakes("predicted_a", predicted_a, labels)
-    scores -= _mistakes("predicted_b", predicted_b, labels)
+    labels, classes = _labels("y", y)
+    wrong_a = _predictions("predicted_a", predicted_a, classes) != labels
+    wrong_b = _predictions("predicted_b", predicted_b, classes) != labels
+    scores = np.subtract(wrong_a, wrong_b, dtype=float)
     codes, level = _clusters(len(scores), groups, times), share("confidence", confidence)
-    _require_two(codes, "y")
+    _require_two(codes)
     return _padded_interval(scores, codes, times is not None, [-1, 1], level)
 
 
@@ -64,7 +65,7 @@ def share_interval(
         return Interval(np.nan, np.nan, np.nan)
     same_length(hits=hits, groups=groups, times=times)
     values = finite_values("hits", hits)
-    if not np.isin(values, [0, 1]).all():
+    if ((values != 0) & (values != 1)).any():
         raise ValueError(tr("hits must hold only True and False, or 1 and 0."))
     codes = _clusters(len(values), groups, times)
     return _padded_interval(values, codes, times is not None, [0, 0, 1, 1], 0.95)
@@ -90,7 +91,7 @@ def loss_interval(
     if units.sum() == 0:
         raise ValueError(tr("relative_to is 0 in every row, so there is no ratio."))
     codes = _clusters(n, groups, times)
-    _require_two(codes, "losses")
+    _require_two(codes)
     rng = np.random.default_rng(seed)
     if codes.max() >= MOST_TO_RESAMPLE:  # random pools of independent rows are independent too
         codes = rng.permutation(codes.max() + 1)[codes] % MOST_TO_RESAMPLE
@@ -112,7 +113,9 @@ def interval_name(
     codes = _clusters(same_length(losses=losses, groups=groups, times=times), groups, times)
     if few_rows_hold_most(losses):
         return tr("rough interval (a few rows hold most of the loss)")
-    if len(codes) / _typical_size(codes) < FEWEST_FOR_95:  # unequal groups count as fewer
+    if (
+        len(codes) / _typical_size(np.bincount(codes)) < FEWEST_FOR_95
+    ):  # unequal groups count as fewer
         return tr("rough interval (too few independent rows or groups)")
     if np.ptp(_losses("losses", losses)) == 0:  # every resample is the same, so it has no width
         return tr("rough interval (every row has the same loss)")
@@ -122,7 +125,7 @@ def interval_name(
 def few_rows_hold_most(losses: ArrayLike) -> bool:
     """Tell whether the worst five rows (one in twenty, below 100) hold over half of the loss."""
     few = np.clip(same_length(losses=losses) // 20, 1, 5)
-    values = np.sort(_losses("losses", losses))
+    values = np.partition(_losses("losses", losses), -few)
     return bool(values[-few:].sum() > values.sum() / 2)
 
 
@@ -141,7 +144,8 @@ def _mean_and_error(totals: NDArray[Any], sizes: NDArray[Any]) -> tuple[Any, Any
     """Return Σ totals / Σ sizes over the clusters along the last axis, and its standard error."""
     size = sizes.sum(axis=-1)
     mean = totals.sum(axis=-1) / size
-    return mean, np.linalg.norm(totals - mean[..., None] * sizes, axis=-1) / size
+    misses = totals - mean[..., None] * sizes
+    return mean, np.sqrt(np.einsum("...i,...i", misses, misses)) / size
 
 
 def _bootstrap_t(
@@ -159,12 +163,14 @@ def _padded_interval(
     scores: NDArray[Any], codes: NDArray[Any], in_time: bool, imaginary: list[int], level: float
 ) -> Interval:
     """Return a t interval for the mean score, after adding a cluster for each imaginary score."""
-    weight = _variance_factor(scores, codes) if in_time else _typical_size(codes)
-    totals = np.append(np.bincount(codes, scores), weight * np.array(imaginary))
-    sizes = np.append(np.bincount(codes), [weight] * len(imaginary))
-    centre, error = _mean_and_error(totals, sizes)
-    clusters = len(codes) / _typical_size(codes)  # their number, if all have one size
-    margin = stats.t.ppf((1 + level) / 2, max(clusters - 1, 1)) * error
+    totals, sizes = np.bincount(codes, scores), np.bincount(codes)
+    typical = _typical_size(sizes)
+    weight = _variance_factor(scores, codes) if in_time else typical
+    centre, error = _mean_and_error(
+        np.append(totals, weight * np.array(imaginary)), np.append(sizes, [weight] * len(imaginary))
+    )
+    clusters = len(codes) / typical  # their number, if all have one size
+    margin = special.stdtrit(max(clusters - 1, 1), (1 + level) / 2) * error  # a quantile of t
     estimate = float(scores.mean())
     low, high = min(centre - margin, estimate), max(centre + margin, estimate)
     return Interval(estimate, float(max(low, min(imaginary))), float(min(high, max(imaginary))))
@@ -176,19 +182,14 @@ def _variance_factor(scores: NDArray[Any], codes: NDArray[np.intp]) -> float:
     return float(max(1, np.sum(np.bincount(codes, centred) ** 2) / (centred @ centred or 1)))
 
 
-def _typical_size(codes: NDArray[np.intp]) -> float:
+def _typical_size(sizes: NDArray[np.intp]) -> float:
     """Return the mean size of a random row's cluster. Large ones are what a sample can miss."""
-    return float(np.sum(np.bincount(codes) ** 2.0) / len(codes))
+    return float(sizes @ sizes / sizes.sum())
 
 
-def _require_two(codes: NDArray[np.intp], name: str) -> None:
+def _require_two(codes: NDArray[np.intp]) -> None:
     if codes.max() < 1:
-        cause = (
-            tr("{name} has only one row", name=name)
-            if len(codes) == 1
-            else tr("groups has only one group")
-        )
-        raise ValueError(tr("{cause}: an interval needs at least two groups or rows.", cause=cause))
+        raise ValueError(tr("An interval needs at least two rows, and two groups if it has any."))
 
 
 def _losses(name: str, values: ArrayLike) -> NDArray[np.float64]:
@@ -200,22 +201,25 @@ def _losses(name: str, values: ArrayLike) -> NDArray[np.float64]:
     return losses
 
 
-def _mistakes(name: str, predicted: ArrayLike, labels: NDArray[Any]) -> NDArray[np.float64]:
-    """Return 1 for each wrong prediction, after checking that it uses the labels of y."""
-    column = complete_column(name, predicted)
-    classes, used = pd.unique(labels).tolist(), pd.unique(column).tolist()
+def _labels(name: str, values: ArrayLike) -> tuple[NDArray[Any], list[Any]]:
+    """Return a column of class labels, and the classes in it."""
+    column = complete_column(name, values)
+    classes = pd.unique(column).tolist()
     if any(isinstance(value, float) and value % 1 for value in classes):
         raise ValueError(
-            tr("y must hold class labels, but holds fractions: {some}.", some=some(classes))
-        )
-    if any(isinstance(value, float) and value % 1 for value in used):
-        raise ValueError(
             tr(
-                "{name} holds scores, not labels: {some}. Apply a threshold.",
+                "{name} must hold class labels, but holds fractions: {some}. Apply a threshold to "
+                "scores, or use loss_interval for quantities.",
                 name=name,
-                some=some(used),
+                some=some(classes),
             )
         )
+    return column, classes
+
+
+def _predictions(name: str, predicted: ArrayLike, classes: list[Any]) -> NDArray[Any]:
+    """Return a column of predictions, after checking that it uses the `classes` of y."""
+    column, used = _labels(name, predicted)
     # A small sample can lack a class, so a label that is not in y is not enough to refuse.
     unknown, unused = set(used) - set(classes), set(classes) - set(used)
     other_type = isinstance(used[0], str) != isinstance(classes[0], str)
@@ -229,4 +233,4 @@ def _mistakes(name: str, predicted: ArrayLike, labels: NDArray[Any]) -> NDArray[
                 others=some(classes),
             )
         )
-    return (column != labels).astype(float)
+    return column

@@ -57,8 +57,13 @@ def three_way_split(
         raise ValueError(tr("times fixes the split, so it cannot go with stratify or groups."))
 
     order, units, name = _line_up(n, groups, times, random_state)
+    if (count := units.max() + 1) < 3:
+        raise ValueError(
+            tr("There are too few {name} for three parts: {count}.", name=name, count=count)
+        )
     part = _deal_each_class(units, labels, ends, name) if stratify else _deal(units, ends)
-    return tuple(_take(data, order[part[order] == i]) for data in indexable(X, y) for i in range(3))
+    parts = [order[part[order] == i] for i in range(3)]
+    return tuple(_take(data, rows) for data in indexable(X, y) for rows in parts)
 
 
 def one_standard_error(
@@ -96,9 +101,14 @@ def one_standard_error(
             )
         )
 
-    best = table[table.mean(axis=1).argmin()]
-    limit = best.mean() + best.std(ddof=1) / np.sqrt(len(best))
-    return next(model for model in order if table[model].mean() <= limit)
+    means = table.mean(axis=1)
+    limit = means.min() + standard_error(table[means.argmin()])
+    return next(model for model in order if means[model] <= limit)
+
+
+def standard_error(errors: NDArray[Any]) -> Any:
+    """Return the standard error of the mean along the last axis, which holds the folds."""
+    return errors.std(axis=-1, ddof=1) / np.sqrt(errors.shape[-1])
 
 
 def _simplest_first(candidates: list[dict[str, Any]], simpler: Mapping[str, str]) -> list[int]:
@@ -140,34 +150,26 @@ def _ends(validation_size: float, test_size: float) -> NDArray[np.float64]:
 def _line_up(n: int, groups: Any, times: Any, seed: Any) -> tuple[Numbers, Numbers, str]:
     """Return the order of the rows, the place of each row's unit, and what the units are."""
     if times is not None:
-        units, source, name = time_ranks(times), "times", tr("distinct times")
-        order = np.argsort(units, kind="stable")
-    else:
-        order = check_random_state(seed).permutation(n)
-        units, source, name = np.argsort(order), "X", tr("rows")
-    if groups is not None:
-        codes, labels = pd.factorize(complete_column("groups", groups))
-        units, source = check_random_state(seed).permutation(len(labels))[codes], "groups"
-        name = tr("groups")
-    if units.max() < 2:
-        raise ValueError(
-            tr(
-                "{source} has too few {name} for three parts: {units}.",
-                source=source,
-                name=name,
-                units=units.max() + 1,
-            )
-        )
-    return order, units, name
+        ranks = time_ranks(times)
+        return np.argsort(ranks, kind="stable"), ranks, tr("distinct times")
+    order = check_random_state(seed).permutation(n)
+    if groups is None:
+        places = np.empty_like(order)
+        places[order] = np.arange(n)
+        return order, places, tr("rows")
+    codes, labels = pd.factorize(complete_column("groups", groups))
+    return order, check_random_state(seed).permutation(len(labels))[codes], tr("groups")
 
 
 def _deal(units: Numbers, ends: NDArray[np.float64]) -> Numbers:
     """Return each row's part, 0, 1 or 2. A unit goes to the part in which its middle falls."""
-    _, place, sizes = np.unique(units, return_inverse=True, return_counts=True)
+    distinct, sizes = np.unique(units, return_counts=True)
+    if len(sizes) < 3:
+        return np.zeros_like(units)
     first, second = np.searchsorted(np.cumsum(sizes) - sizes / 2, ends * len(units))
     first = np.clip(first, 1, len(sizes) - 2)  # leave no part empty
     second = np.clip(second, first + 1, len(sizes) - 1)
-    return np.digitize(place, [first, second]) if len(sizes) >= 3 else np.zeros_like(place)
+    return np.digitize(units, distinct[[first, second]])
 
 
 def _deal_each_class(units: Numbers, y: NDArray[Any], ends: NDArray[Any], name: str) -> Numbers:
@@ -178,11 +180,13 @@ def _deal_each_class(units: Numbers, y: NDArray[Any], ends: NDArray[Any], name: 
             tr("y holds one class only, {some}: nothing to stratify.", some=some(classes.tolist()))
         )
     rarity = np.argsort(np.argsort(np.bincount(codes), kind="stable"))  # 0 for the rarest class
-    stratum = pd.Series(rarity[codes]).groupby(units).transform("min")
-    part = np.empty_like(units)
-    for rows in stratum.groupby(stratum).indices.values():
+    rarest = np.full(len(y), len(classes))
+    np.minimum.at(rarest, units, rarity[codes])
+    stratum, part = rarest[units], np.empty_like(units)
+    for rows in np.split(np.argsort(stratum), np.cumsum(np.bincount(stratum))):
         part[rows] = _deal(units[rows], ends)
-    if too_rare := classes[pd.Series(part).groupby(codes).nunique().to_numpy() < 3].tolist():
+    counts = np.bincount(3 * codes + part, minlength=3 * len(classes)).reshape(-1, 3)
+    if too_rare := classes[counts.min(axis=1) == 0].tolist():
         raise ValueError(
             tr(
                 "y has classes with too few {name} to appear in all three parts: {some}. Merge or "
@@ -195,6 +199,6 @@ def _deal_each_class(units: Numbers, y: NDArray[Any], ends: NDArray[Any], name: 
 
 
 def _take(data: Any, rows: Numbers) -> Any:
-    if hasattr(data, "iloc"):
-        return data.take(rows)
+    if isinstance(data, np.ndarray | pd.DataFrame | pd.Series):
+        return data.take(rows, axis=0)
     return data[rows] if hasattr(data, "shape") else [data[row] for row in rows]

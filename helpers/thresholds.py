@@ -10,13 +10,12 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy import special, stats
-from sklearn.metrics import confusion_matrix_at_thresholds
+from scipy import special
 
 from helpers._checks import binary_labels, finite_values, same_length, share
-from helpers.language import tr
+from helpers.language import later, tr
 
-Counts = NDArray[np.float64]  # one count for each threshold, the highest threshold first
+Counts = NDArray[np.intp]  # one count for each threshold, the highest threshold first
 
 
 @dataclass(frozen=True)
@@ -95,42 +94,45 @@ def choose_threshold(
     is_positive = binary_labels("y_true", y_true, pos_label)
     if np.ndim(scores) == 2:
         raise ValueError(tr("scores must hold one number a row. From predict_proba, take [:, 1]."))
-    tn, fp, fn, tp, thresholds = confusion_matrix_at_thresholds(
-        is_positive, finite_values("scores", scores)
-    )
+    values = finite_values("scores", scores)
+    positives, negatives = np.sort(values[is_positive]), np.sort(values[~is_positive])
+    thresholds = np.unique(positives)[::-1]  # stopping at a negative only adds false alarms
+    fn, tn = np.searchsorted(positives, thresholds), np.searchsorted(negatives, thresholds)
+    tp, fp = len(positives) - fn, len(negatives) - tn
 
     # argmax returns the first of equals, which is the highest threshold.
     if precision is not None:
         meets = partial(_meets_precision, tp, fp, confidence)
         best = np.argmax(np.where(_require(meets, "precision", precision, confidence), tp, -1))
     elif recall is not None:
-        meets = partial(_meets_recall, tp, fn, confidence)
+        meets = partial(_meets_recall, tp, len(positives), confidence)
         best = np.argmax(_require(meets, "recall", recall, confidence))
     elif cost_fp is not None and cost_fn is not None:
         costs = float(cost_fp) * fp + float(cost_fn) * fn
         least = costs.min() * (1 + 1e-12)  # so that 3 × 0.1 ties with 0.3
-        if float(cost_fn) * tp[-1] <= least:
-            return ThresholdChoice(math.inf, tp=0, fp=0, fn=int(tp[-1]), tn=int(fp[-1]))
+        if float(cost_fn) * len(positives) <= least:
+            return ThresholdChoice(math.inf, tp=0, fp=0, fn=len(positives), tn=len(negatives))
         best = np.argmax(costs <= least)
     else:
         best = np.argmax(2 * tp / (2 * tp + fp + fn))
     threshold = float(thresholds[best])
     if precision is None and recall is None:
         # The lowest flagged score is a positive's, and new positives will fall just below it.
-        middle = threshold / 2 + float(np.append(thresholds, -math.inf)[best + 1]) / 2
+        middle = threshold / 2 + float(values[values < threshold].max(initial=-math.inf)) / 2
         # Between neighbouring floats there may be no room, at the precision that the caller uses.
         if np.sum(np.asarray(scores) >= middle) == tp[best] + fp[best]:
             threshold = middle
     return ThresholdChoice(threshold, *(int(n[best]) for n in (tp, fp, fn, tn)))
 
 
-def _meets_recall(
-    tp: Counts, fn: Counts, confidence: float | None, target: float
-) -> NDArray[np.bool_]:
+def _meets_recall(tp: Counts, m: int, confidence: float | None, target: float) -> NDArray[np.bool_]:
     if confidence is None:
-        return tp / (tp + fn) >= target
-    # Pass where a recall of only `target` would rarely find this many of the positives.
-    return stats.binom.sf(tp - 1, tp + fn, target) <= 1 - confidence
+        return tp / m >= target
+    # Pass where a recall of only `target` would rarely find so many of the m positives.
+    # Pr(Binomial(m, target) ≥ k) is the incomplete beta function, and falls as k grows.
+    return tp >= bisect_left(
+        range(m + 1), True, 1, key=lambda k: special.betainc(k, m - k + 1, target) <= 1 - confidence
+    )
 
 
 def _meets_precision(
@@ -163,25 +165,13 @@ def _require(
     reachable = tr(
         "The best reachable {name} is {best}", name=name, best=best or tr("below 0.0001")
     )
-    if confidence is None:
-        raise ValueError(
-            tr(
-                "No threshold reaches {name}={target}. {reachable}.",
-                name=name,
-                target=target,
-                reachable=reachable,
-            )
-        )
-    raise ValueError(
-        tr(
+    text = later("No threshold reaches {name}={target}. {reachable}.")
+    if confidence is not None:
+        text = later(
             "No threshold reaches {name}={target} with confidence={confidence}. {reachable} at "
-            "that confidence. Lower the target or the confidence, or bring more labelled rows.",
-            name=name,
-            target=target,
-            confidence=confidence,
-            reachable=reachable,
+            "that confidence. Lower the target or the confidence, or bring more labelled rows."
         )
-    )
+    raise ValueError(tr(text, name=name, target=target, confidence=confidence, reachable=reachable))
 
 
 def _check_goal(precision: Any, recall: Any, cost_fp: Any, cost_fn: Any, confidence: Any) -> None:
@@ -191,13 +181,8 @@ def _check_goal(precision: Any, recall: Any, cost_fp: Any, cost_fn: Any, confide
         raise ValueError(tr("Give one goal only: precision, or recall, or cost_fp with cost_fn."))
     if confidence is not None and n_targets == 0:
         raise ValueError(tr("confidence applies to a target: give precision or recall with it."))
-    if has_costs:
-        for name, cost in {"cost_fp": cost_fp, "cost_fn": cost_fn}.items():
-            if not isinstance(cost, Real) or not 0 < float(cost) < math.inf:
-                raise ValueError(
-                    tr(
-                        "{name} must be a finite number above 0, not {cost!r}.",
-                        name=name,
-                        cost=cost,
-                    )
-                )
+    for name, cost in {"cost_fp": cost_fp, "cost_fn": cost_fn}.items():
+        if has_costs and not (isinstance(cost, Real) and 0 < float(cost) < math.inf):
+            raise ValueError(
+                tr("{name} must be a finite number above 0, not {cost!r}.", name=name, cost=cost)
+            )

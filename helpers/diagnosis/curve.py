@@ -1,14 +1,15 @@
 """A learning curve, checked, and the numbers that can be measured on it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy import stats
 
 from helpers._checks import finite_values, same_length
 from helpers.language import later, tr
+from helpers.selection import standard_error
 
 GROWTH = 4  # "more data" means this many times the rows
 
@@ -32,10 +33,11 @@ class Curve:
         sizes = finite_values("sizes", sizes)
         train, cv = _errors("train_errors", train_errors), _errors("cv_errors", cv_errors)
         same_length(sizes=sizes, train_errors=train, cv_errors=cv)
-        if train.shape != cv.shape:
+        if train.shape != cv.shape or cv.shape[1] < 2:
             raise ValueError(
                 tr(
-                    "train_errors has {train} folds, but cv_errors has {cv}.",
+                    "train_errors has {train} folds, and cv_errors has {cv}. They need the same "
+                    "number, and at least 2 to judge the noise.",
                     train=train.shape[1],
                     cv=cv.shape[1],
                 )
@@ -50,15 +52,16 @@ class Curve:
         """Tell whether higher seems to be better. Any one sign can be chance, so ask for two."""
         lead = (self.train - self.cv).mean(axis=0)
         signs = [
-            lead.mean() > 3 * stats.sem(lead),
+            lead.mean() > 3 * standard_error(lead),
             lead.mean() > self.cv.mean() / 5,
             self.cv[-1].mean() > self.cv[0].mean(),
             self.cv[-1].mean() > 0.5 and max(self.train.max(), self.cv.max()) <= 1,
         ]
         return bool(lead.mean() > 0 and sum(signs) >= 2)
 
+    @cached_property
     def fall(self) -> float:
-        """Return the share of J_cv that four times the rows remove, if J_cv = a × rows^slope."""
+        """The share of J_cv that four times the rows remove, if J_cv = a × rows^slope."""
         means = self.cv.mean(axis=1)
         if means[-1] == 0:
             return 0.0
@@ -69,12 +72,13 @@ class Curve:
 
     def band(self, rows: float) -> tuple[float, float]:
         """Return J_cv minus and plus one standard error at `rows`, as the plot draws them."""
-        mean, error = self.cv.mean(axis=1), stats.sem(self.cv, axis=1)
+        mean, error = self.cv.mean(axis=1), standard_error(self.cv)
         low, high = (np.interp(rows, self.sizes, edge) for edge in (mean - error, mean + error))
         return float(low), float(high)
 
+    @cached_property
     def gap(self) -> float:
-        """Return the last J_cv − J_train, as a share of J_cv."""
+        """The last J_cv − J_train, as a share of J_cv."""
         train, cv = self.train[-1].mean(), self.cv[-1].mean()
         return float(1 - train / cv) if cv > train else 0.0
 
@@ -98,15 +102,6 @@ def _errors(name: str, values: ArrayLike) -> NDArray[np.float64]:
                 error=error,
             )
         ) from None
-    if errors.shape[1] < 2:
-        raise ValueError(
-            tr(
-                "{name} needs a column for each of at least 2 folds, to judge its noise, but has "
-                "shape {shape}.",
-                name=name,
-                shape=errors.shape,
-            )
-        )
     if (errors < 0).any():
         raise ValueError(
             tr(

@@ -11,6 +11,7 @@ from sklearn.base import BaseEstimator, clone, is_classifier
 
 from helpers._checks import complete_column, finite_values, same_length
 from helpers.language import tr
+from helpers.selection import standard_error
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +92,7 @@ def bias_variance(
         bias_squared=float(bias_squared),
         variance=float(variance),
         noise=noise,
-        standard_error=float(error_of_each_fit.std(ddof=1) / np.sqrt(repeats)),
+        standard_error=float(standard_error(error_of_each_fit)),
         predictions=predictions,
     )
 

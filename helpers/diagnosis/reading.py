@@ -6,10 +6,10 @@ from textwrap import fill
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import stats
 
 from helpers.diagnosis.curve import GROWTH, HOW_TO_GET_ERRORS, Curve
 from helpers.language import later, tr
+from helpers.selection import standard_error
 
 STEEP_FALL = 1 / 5  # of J_cv, for four times the rows
 WIDE_GAP = 1 / 5  # of J_cv
@@ -174,15 +174,15 @@ def read_learning_curve(
         target=float(target),
         train_error=float(curve.train[-1].mean()),
         cv_error=float(curve.cv[-1].mean()),
-        standard_error=float(stats.sem(curve.cv[-1])),
-        fall=curve.fall(),
-        gap=curve.gap(),
+        standard_error=float(standard_error(curve.cv[-1])),
+        fall=curve.fall,
+        gap=curve.gap,
     )
 
 
 def _more_data_helps(curve: Curve) -> tuple[bool | None, str]:
     """Return the answer, and the reason for it."""
-    steep, wide = curve.fall() > STEEP_FALL, curve.gap() > WIDE_GAP
+    steep, wide = curve.fall > STEEP_FALL, curve.gap > WIDE_GAP
     if steep and wide:
         earlier_low, _ = curve.band(curve.sizes[-1] / GROWTH)
         _, high = curve.band(curve.sizes[-1])
@@ -202,7 +202,7 @@ def _diagnose(curve: Curve, helps: bool | None, target: float) -> str:
         return "neither"
     if low <= target:
         return "too noisy to say"
-    if curve.gap() <= WIDE_GAP:
+    if curve.gap <= WIDE_GAP:
         return "high bias"
     if not helps:  # a forest has a wide gap even on pure noise
         return "memorises"
@@ -212,9 +212,9 @@ def _diagnose(curve: Curve, helps: bool | None, target: float) -> str:
 def _reaches_target(curve: Curve, helps: bool | None, target: float) -> bool | None:
     """Curves flatten, so hope for the same fall again, and count on half of it."""
     low, high = curve.band(curve.sizes[-1])
-    if high * (1 - curve.fall() / 2 if helps else 1) <= target:
+    if high * (1 - curve.fall / 2 if helps else 1) <= target:
         return True
-    return False if helps is not None and low * (1 - curve.fall()) > target else None
+    return False if helps is not None and low * (1 - curve.fall) > target else None
 
 
 def _rounded(value: float, like: float) -> str:

@@ -50,29 +50,20 @@ def conform(value: Any, expected: Any, part: str = "") -> Any:
 
 
 def agree(answer: Any, expected: Any, tolerance: float) -> bool:
-    """Return whether two answers of one form are the same, up to `tolerance` in their numbers."""
-    match expected:
-        case str() | set() | list([str(), *_]):
-            return answer == expected
-        case dict():
-            return all(agree(answer[key], part, tolerance) for key, part in expected.items())
-        case tuple():
+    """Return whether two answers are the same, up to `tolerance` in their numbers."""
+    shapes = _shape(answer), _shape(expected)
+    if shapes != (None, None):
+        return shapes[0] == shapes[1] and np.allclose(
+            answer, expected, rtol=tolerance, atol=tolerance, equal_nan=True
+        )
+    match answer, expected:
+        case dict(), dict() if answer.keys() == expected.keys():
+            return all(agree(answer[key], expected[key], tolerance) for key in expected)
+        case [*_], [*_] if len(answer) == len(expected):
             return all(agree(a, b, tolerance) for a, b in zip(answer, expected, strict=True))
-    return np.shape(answer) == np.shape(expected) and np.allclose(
-        answer, expected, rtol=tolerance, atol=tolerance, equal_nan=True
-    )
-
-
-def resemble(value: Any, other: Any, tolerance: float) -> bool:
-    """Return whether two plain values of any form are the same, up to `tolerance`."""
-    if _shape(value) is not None and _shape(other) is not None:
-        return agree(value, other, tolerance)
-    match value, other:
-        case dict(), dict() if value.keys() == other.keys():
-            return all(resemble(value[key], other[key], tolerance) for key in other)
-        case list(), list() if len(value) == len(other):
-            return all(resemble(a, b, tolerance) for a, b in zip(value, other, strict=True))
-    return value == other
+        case ((dict() | [*_]), _):  # the parts do not pair up, and `==` cannot compare arrays
+            return False
+    return answer == expected
 
 
 def show_argument(value: Any) -> str:
@@ -97,11 +88,10 @@ def _rounded(value: Any) -> Any:
         value = sorted(value, key=lambda item: (isinstance(item, str), item))
     if isinstance(value, dict):
         return {str(key): _rounded(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        items = map(_rounded, value)
-        return tuple(items) if isinstance(value, tuple) else list(items)
-    if isinstance(value := plain(value), list):
-        return _rounded(value)
+    if isinstance(value, tuple):
+        return tuple(map(_rounded, value))
+    if isinstance(value, list) or isinstance(value := plain(value), list):
+        return list(map(_rounded, value))
     if not isinstance(value, float):
         return value
     value = float(f"{round(value, 10):.7g}")

@@ -92,9 +92,7 @@ def _outcomes(key: AnswerKey, function: Callable[..., Any]) -> list[Outcome]:
         for outcome in call_on(function, key.cases, key.probe):
             outcomes.append(outcome)
     except KeyboardInterrupt as stop:
-        lines = [
-            tr("{name}: stopped. Does a loop never end on this input?", name=key.exercise.name)
-        ]
+        lines = [tr("{name}: stopped. Does a loop never end on this input?", name=key.name)]
         lines += key.show_input(len(outcomes))
         if line := own_line(stop, function):
             lines += [tr("It was at this line:"), f"    {line}"]

@@ -1,6 +1,5 @@
 """Judge by recorded answers, for an instructor's exercise whose reference students do not get."""
 
-import inspect
 from typing import Any
 
 import numpy as np
@@ -16,22 +15,21 @@ class RecordedKey(AnswerKey):
     """An answer key as `course assign` wrote it down."""
 
     def __init__(self, name: str, fields: dict[str, Any]) -> None:
-        def withheld(*arguments: object) -> Any:
-            raise NotImplementedError
-
-        kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
-        signature = inspect.Signature([inspect.Parameter(p, kind) for p in fields["parameters"]])
-        withheld.__name__, vars(withheld)["__signature__"] = name, signature
+        self.name, self.parameters = name, fields["parameters"]
         self.cases, self.expected = (eval(fields[key], {"np": np}) for key in ("cases", "expected"))
         self.edges, self.probe = fields["edges"], fields["probe"]
         self.mistakes = [
             (hint, [Outcome(**o) for o in known]) for hint, known in fields["mistakes"]
         ]
         self.exercise = Exercise(
-            withheld,
-            withheld,
+            _withheld,
+            _withheld,
             tolerance=fields["tolerance"],
             example=self.cases[0] if fields["has_example"] else None,
             rules={rule: from_source(source) for rule, source in fields["rules"].items()},
             **{key: from_source(fields[key]) for key in ("essence", "probe") if fields[key]},  # type: ignore[arg-type]
         )
+
+
+def _withheld(*arguments: object) -> Any:
+    raise NotImplementedError

@@ -14,13 +14,12 @@ import numpy as np
 from helpers.homework.calling import Outcome, Unusable, Uses, call_on, source_of
 from helpers.homework.differences import difference
 from helpers.homework.drawings import describe, panels_of, points_of
-from helpers.homework.forms import WrongForm, agree, conform, resemble, show_answer, show_argument
+from helpers.homework.forms import WrongForm, agree, conform, show_answer, show_argument
 from helpers.homework.model import Arguments, Exercise
-from helpers.language import later, tr, wrap
+from helpers.language import tr, wrap
 from helpers.verdict_lines import NOT_YET, RIGHT, WIDTH
 
 CHECK_SEED = 0
-BLANK = later("{name}: not attempted.")
 
 
 @dataclass(frozen=True)
@@ -40,6 +39,7 @@ class AnswerKey:
 
     def __init__(self, exercise: Exercise, seed: int = CHECK_SEED) -> None:
         self.exercise, self.probe = exercise, source_of(exercise.probe)
+        self.name, self.parameters = exercise.name, exercise.parameters
         self.cases = exercise.cases(seed)
         edges = [name for name, _ in exercise.edge_cases()]
         self.edges = [""] * (len(self.cases) - len(edges)) + edges
@@ -59,16 +59,15 @@ class AnswerKey:
         self, outcomes: Sequence[Outcome], uses: Uses | None = None, failing: Sequence[str] = ()
     ) -> Verdict:
         """Judge one outcome a case. `failing` names the wrong exercises that the answer calls."""
-        name = self.exercise.name
         if not failing and not any(outcome.attempted for outcome in outcomes):
-            lines = [tr(BLANK, name=name)]
+            lines = [tr("{name}: not attempted.", name=self.name)]
             if outcomes[0].line:
                 lines += [tr("It stops at this line. Delete it, and `return` your answer:")]
                 lines += [f"    {outcomes[0].line}"]
             return Verdict(False, "\n".join(lines), attempted=False)
         wrong = [i for i in range(len(self.cases)) if not self.is_right(i, outcomes[i])]
         if not wrong:
-            return Verdict(True, tr(RIGHT, name=name, count=len(self.cases)), share_right=1)
+            return Verdict(True, tr(RIGHT, name=self.name, count=len(self.cases)), share_right=1)
         shown = min(wrong, key=self._bulk)
         # The task's example may well show an edge, so it does not count as an ordinary input.
         edges = {self.edges[i] for i in wrong if self.cases[i] is not self.exercise.example}
@@ -90,7 +89,7 @@ class AnswerKey:
         right = len(self.cases) - len(wrong)
         tally = tr("It is right on {right} of {count} inputs.", right=right, count=len(self.cases))
         lines = [
-            wrap(tr(NOT_YET, name=name, reason=reason), WIDTH),
+            wrap(tr(NOT_YET, name=self.name, reason=reason), WIDTH),
             wrap(f"{tally} {self._introduce(shown)}", WIDTH),
             *self.show_input(shown),
             *self._show_outcome(shown, outcomes[shown]),
@@ -158,7 +157,7 @@ class AnswerKey:
         try:
             return self._equivalent(index, ours.value, conform(known.value, self.expected[index]))
         except WrongForm:
-            return resemble(ours.value, known.value, self.exercise.tolerance)
+            return agree(ours.value, known.value, self.exercise.tolerance)
 
     def _fault(self, index: int, outcomes: Sequence[Outcome]) -> str:
         """Say what keeps the outcome at `index` from being compared, or which rule it breaks."""
@@ -180,7 +179,7 @@ class AnswerKey:
                 unusable=outcome.unusable,
             )
         if outcome.changed is not None:
-            argument = self.exercise.parameters[outcome.changed]
+            argument = self.parameters[outcome.changed]
             return tr("It changed its argument `{argument}`. Use a copy.", argument=argument)
         if not all(panel["series"] for panel in panels_of(outcome.value)):
             return tr("It left the given axes with no line or point. Draw on them, with `plot`.")
@@ -202,7 +201,7 @@ class AnswerKey:
                 pairs.append((self._read(index, outcome.value), self.expected[index]))
             except WrongForm:
                 return ""
-            lengths.append(_sizes(self.exercise.parameters, self.cases[index]))
+            lengths.append(_sizes(self.parameters, self.cases[index]))
         return difference(pairs, lengths, self.exercise.tolerance)
 
     def _bulk(self, index: int) -> tuple[bool, int]:
@@ -219,7 +218,7 @@ class AnswerKey:
 
     def show_input(self, index: int) -> list[str]:
         """Return the case at `index` as lines of code."""
-        named = zip(self.exercise.parameters, self.cases[index], strict=False)
+        named = zip(self.parameters, self.cases[index], strict=False)
         return [_wrap_code(f"    {name} = {show_argument(value)}") for name, value in named]
 
     def _show_outcome(self, index: int, outcome: Outcome) -> list[str]:
@@ -239,10 +238,8 @@ class AnswerKey:
         if outcome.line:
             lines += [tr("The error came from this line:"), f"    {outcome.line}"]
         if outcome.printed.strip():
-            lines += [
-                tr("On this input it printed:"),
-                textwrap.indent(outcome.printed.rstrip(), "    "),
-            ]
+            printed = textwrap.indent(outcome.printed.rstrip(), "    ")
+            lines += [tr("On this input it printed:"), printed]
         return lines
 
 

@@ -1,7 +1,6 @@
 """Figures for folds, standard errors and intervals."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,8 +9,8 @@ from matplotlib.patches import Patch
 from numpy.typing import ArrayLike
 
 from helpers.language import tr
-from helpers.plots.style import MODEL, MUTED, TEST, TRAIN, VALIDATION, new_axes
-from helpers.selection import one_standard_error
+from helpers.plots.style import MODEL, MUTED, TEST, TRAIN, VALIDATION, draw_ring, new_axes
+from helpers.selection import one_standard_error, standard_error
 
 
 def plot_folds(folds: Sequence[tuple[np.ndarray, np.ndarray]], *, ax: Axes | None = None) -> Axes:
@@ -39,18 +38,14 @@ def plot_one_standard_error(errors: ArrayLike, names: Sequence, *, ax: Axes | No
     """
     ax = new_axes(ax)
     errors = np.asarray(errors)
-    means = errors.mean(axis=1)
-    standard_errors = errors.std(axis=1, ddof=1) / np.sqrt(errors.shape[1])
+    means, standard_errors = errors.mean(axis=1), standard_error(errors)
     best, chosen = means.argmin(), one_standard_error(errors)
     places = np.arange(len(names))
     ax.vlines(places, means - standard_errors, means + standard_errors, VALIDATION, linewidth=1.4)
     ax.plot(places, means, "s", color=VALIDATION, label=tr("mean ± one standard error"))
     limit = means[best] + standard_errors[best]
     ax.axhline(limit, color=MUTED, linewidth=1.2, label=tr("lowest mean + its standard error"))
-    ring: dict[str, Any] = {"markersize": 14, "markerfacecolor": "none", "markeredgewidth": 2}
-    ax.plot(
-        chosen, means[chosen], "o", color=MODEL, label=tr("simplest model under the line"), **ring
-    )
+    draw_ring(ax, chosen, means[chosen], tr("simplest model under the line"))
     ax.set_xticks(places, [str(name) for name in names])
     ax.set(ylabel=tr("cross-validation error"), xlim=(-0.5, len(names) - 0.5))
     ax.legend(labelspacing=0.8)

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from helpers.diagnosis.curve import Curve
 from helpers.language import as_written, later, tr
 from helpers.plots.style import MODEL, MUTED, OTHERS, TRAIN, TRUTH, VALIDATION, new_axes
+from helpers.selection import standard_error
 
 PART_COLOURS = {later("noise"): MUTED, later("bias²"): OTHERS[1], later("variance"): OTHERS[3]}
 
@@ -41,14 +42,13 @@ def plot_validation_curve(
     cv_errors: ArrayLike,
     *,
     xlabel: str,
-    title: str = "",
     ylabel: str = later("mean squared error"),
     ax: Axes | None = None,
 ) -> Axes:
     """Draw both errors, a row a value and a column a fold, against a hyperparameter."""
     ax = new_axes(ax)
     _plot_errors(ax, np.asarray(values), np.asarray(train_errors), np.asarray(cv_errors))
-    ax.set(xlabel=xlabel, ylabel=tr(ylabel), title=title, ylim=(0, None))
+    ax.set(xlabel=xlabel, ylabel=tr(ylabel), ylim=(0, None))
     ax.legend(loc="upper center")
     return ax
 
@@ -60,15 +60,8 @@ def plot_many_fits(
     ax = new_axes(ax)
     x, fits, truth = np.ravel(x), np.asarray(fits), np.asarray(truth)
     curves = [np.column_stack([x, fit]) for fit in fits[:shown]]
-    ax.add_collection(
-        LineCollection(
-            curves,
-            color=MODEL,
-            alpha=0.25,
-            linewidth=0.8,
-            label=tr("{count} fits", count=len(curves)),
-        )
-    )
+    label = tr("{count} fits", count=len(curves))
+    ax.add_collection(LineCollection(curves, color=MODEL, alpha=0.25, linewidth=0.8, label=label))
     ax.plot(x, fits.mean(axis=0), color=MODEL, label=tr("average fit"))
     ax.plot(x, truth, "--", color=TRUTH, linewidth=1.4, label=tr("truth"))
     span = np.ptp(truth)
@@ -129,7 +122,6 @@ def plot_remedies(changes: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
 def _plot_errors(ax: Axes, x: np.ndarray, train: np.ndarray, cv: np.ndarray) -> None:
     kinds = [(train, TRAIN, "o-", later("training")), (cv, VALIDATION, "s-", later("validation"))]
     for errors, colour, line, label in kinds:
-        mean = errors.mean(axis=1)
-        spread = errors.std(axis=1, ddof=1) / np.sqrt(errors.shape[1])
+        mean, spread = errors.mean(axis=1), standard_error(errors)
         ax.plot(x, mean, line, color=colour, label=tr(label))
         ax.fill_between(x, mean - spread, mean + spread, color=colour, alpha=0.2, linewidth=0)

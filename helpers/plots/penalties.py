@@ -10,6 +10,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator
 
 from helpers.language import later, tr
 from helpers.plots.style import MODEL, MUTED, OTHERS, TRUTH, VALIDATION, new_axes
+from helpers.selection import standard_error
 
 # Each method keeps its colour through the three lessons on sparsity.
 METHOD_COLOURS = {
@@ -125,7 +126,7 @@ def plot_penalty_choice(
     """Draw the fold `errors` (a row a λ) above the columns kept, and mark the `chosen` rows."""
     figure.set_size_inches(7, 4.8)
     top, bottom = figure.subplots(2, sharex=True, height_ratios=[2.4, 1])
-    means, spread = errors.mean(axis=1), errors.std(axis=1, ddof=1) / np.sqrt(errors.shape[1])
+    means, spread = errors.mean(axis=1), standard_error(errors)
     top.fill_between(lams, means - spread, means + spread, color=VALIDATION, alpha=0.2, linewidth=0)
     top.plot(lams, means, color=VALIDATION, label=tr("$J_\\mathrm{cv}$ ± one standard error"))
     bottom.plot(lams, n_kept, "o-", color=METHOD_COLOURS["Lasso"], markersize=3, linewidth=1)

@@ -1,14 +1,12 @@
 """The picture of a model on validation rows, for each kind of task in the final project."""
 
-from typing import Any
-
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 from sklearn.metrics import ConfusionMatrixDisplay, precision_recall_curve
 
 from helpers.language import tr
-from helpers.plots.style import MODEL, MUTED, VALIDATION, new_axes
+from helpers.plots.style import MUTED, VALIDATION, draw_ring, new_axes
 from helpers.thresholds import ThresholdChoice
 
 
@@ -20,8 +18,7 @@ def plot_choice(
     precision, recall, _ = precision_recall_curve(y, scores, drop_intermediate=True)
     ax.step(recall, precision, where="post", color=VALIDATION, label=tr("each possible threshold"))
     ax.axhline(np.mean(np.asarray(y)), color=MUTED, linewidth=1.2, label=tr("guessing"))
-    ring: dict[str, Any] = {"markersize": 14, "markerfacecolor": "none", "markeredgewidth": 2}
-    ax.plot(choice.recall, choice.precision, "o", color=MODEL, label=tr("the one chosen"), **ring)
+    draw_ring(ax, choice.recall, choice.precision, tr("the one chosen"))
     ax.set(xlabel=tr("recall"), ylabel=tr("precision"), ylim=(-0.03, 1.06))
     ax.set_title(tr("What the threshold trades, on the validation rows"))
     ax.legend(loc="best", labelspacing=0.8)

@@ -9,13 +9,13 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 
 from helpers.language import later, tr
-from helpers.plots.style import MODEL, MUTED, TEST, TRAIN, TRUTH, VALIDATION, new_axes
+from helpers.plots.style import MODEL, MUTED, TEST, TRAIN, TRUTH, VALIDATION, draw_ring, new_axes
 
 Rows = tuple[ArrayLike, ArrayLike]
 
 
 def plot_fit(
-    model: BaseEstimator | None,
+    model: BaseEstimator,
     train: Rows,
     validation: Rows | None = None,
     *,
@@ -34,29 +34,20 @@ def plot_fit(
     low, high = ax.dataLim.intervaly
     if truth is not None:
         ax.plot(grid, truth(grid), "--", color=TRUTH, linewidth=1.4, label=tr("truth $f(x)$"))
-    if model is not None:
-        ax.plot(grid, model.predict(grid[:, None]), color=MODEL, label=tr("fit $h(x)$"))
+    ax.plot(grid, model.predict(grid[:, None]), color=MODEL, label=tr("fit $h(x)$"))
     span = high - low
     ax.set(xlabel="$x$", ylabel="$y$", ylim=(low - 0.1 * span, high + 0.3 * span))
     ax.legend(loc="upper center", ncols=4, columnspacing=1.2, handletextpad=0.4)
     return ax
 
 
-def plot_errors_by_degree(
-    errors: pd.DataFrame, *, noise: float | None = None, ax: Axes | None = None
-) -> Axes:
+def plot_errors_by_degree(errors: pd.DataFrame, *, noise: float, ax: Axes | None = None) -> Axes:
     """Draw the columns `J_train` and `J_cv` against the index, and ring the lowest `J_cv`."""
     ax = new_axes(ax)
     ax.plot(errors["J_train"], "o-", color=TRAIN, label=tr("training, $J_\\mathrm{train}$"))
     ax.plot(errors["J_cv"], "s-", color=VALIDATION, label=tr("validation, $J_\\mathrm{cv}$"))
-    lowest = (errors["J_cv"].idxmin(), errors["J_cv"].min())
-    ax.plot(
-        *lowest, "o", color=MODEL, ms=14, mfc="none", mew=2, label=tr("lowest validation error")
-    )
-    if noise is not None:
-        ax.axhline(
-            noise**2, linestyle="--", color=TRUTH, linewidth=1.2, label=tr("noise, $\\sigma^2$")
-        )
+    draw_ring(ax, errors["J_cv"].idxmin(), errors["J_cv"].min(), tr("lowest validation error"))
+    ax.axhline(noise**2, linestyle="--", color=TRUTH, linewidth=1.2, label=tr("noise, $\\sigma^2$"))
     ax.set(xlabel=tr("degree $d$"), ylabel=tr("mean squared error"), xticks=errors.index)
     ax.set_ylim(bottom=0)
     ax.legend(labelspacing=0.8)

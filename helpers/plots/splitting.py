@@ -28,23 +28,16 @@ def plot_parts(values: ArrayLike, parts: Sequence[np.ndarray], *, ax: Axes | Non
     return ax
 
 
-def plot_repeats(
-    results: Mapping[str, ArrayLike],
-    *,
-    truth: float | None = None,
-    colour: str = VALIDATION,
-    ax: Axes | None = None,
-) -> Axes:
+def plot_repeats(results: Mapping[str, ArrayLike], *, truth: float, ax: Axes | None = None) -> Axes:
     """Draw a strip for each method, with a dot for each repeat and a bar at their mean."""
     ax = new_axes(ax)
     strips = [np.asarray(repeats) for repeats in results.values()]
     for row, repeats in enumerate(strips):
         heights = row + np.linspace(-0.18, 0.18, len(repeats))  # so that equal values all show
-        ax.scatter(repeats, heights, s=16, color=colour, alpha=0.7, linewidths=0)
+        ax.scatter(repeats, heights, s=16, color=VALIDATION, alpha=0.7, linewidths=0)
     rows = np.arange(len(strips))
     ax.vlines([strip.mean() for strip in strips], rows - 0.3, rows + 0.3, MODEL, label=tr("mean"))
-    if truth is not None:
-        ax.axvline(truth, linestyle="--", color=TRUTH, linewidth=1.2, label=tr("truth"))
+    ax.axvline(truth, linestyle="--", color=TRUTH, linewidth=1.2, label=tr("truth"))
     ax.set_yticks(rows, list(results))
     ax.set_ylim(len(strips) - 0.5, -0.5)
     ax.grid(visible=False, axis="y")

@@ -71,3 +71,8 @@ def use_course_style() -> None:
 def new_axes(ax: Axes | None = None) -> Axes:
     """Return `ax`, or the axes of a new figure if there is none."""
     return ax if ax is not None else plt.subplots()[1]
+
+
+def draw_ring(ax: Axes, x: float, y: float, label: str) -> None:
+    """Ring the point that was chosen."""
+    ax.plot(x, y, "o", color=MODEL, ms=14, mfc="none", mew=2, label=label)

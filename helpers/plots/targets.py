@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from helpers.language import later, tr
+from helpers.language import tr
 from helpers.plots.style import MODEL, MUTED, NEGATIVE, POSITIVE, TRUTH, new_axes
 
 
@@ -17,27 +17,20 @@ def plot_roc_and_precision(
     prevalence: float,
     marked: int,
     figure: Figure,
-) -> Figure:
+) -> None:
     """Draw the ROC and the precision-recall curve, and mark one threshold's position on both."""
     left, right = figure.subplots(1, 2)
-    panels = [
-        (
-            left,
-            false_positive_rate,
-            recall,
-            [0, 1],
-            (later("false-positive rate"), later("recall")),
-        ),
-        (right, recall, precision, [prevalence, prevalence], (later("recall"), later("precision"))),
-    ]
-    for ax, x, y, guessing, (x_label, y_label) in panels:
+    left.set(xlabel=tr("false-positive rate"), ylabel=tr("recall"))
+    right.set(xlabel=tr("recall"), ylabel=tr("precision"))
+    for ax, x, y, guessing in [
+        (left, false_positive_rate, recall, [0, 1]),
+        (right, recall, precision, [prevalence, prevalence]),
+    ]:
         ax.plot(x, y, color=MODEL, label=tr("the score"))
         ax.plot([0, 1], guessing, ":", color=MUTED, label=tr("guessing"))
         ax.plot(*np.c_[x, y][marked], "o", color=TRUTH, ms=7, label=tr("one threshold"))
-        ax.set(xlabel=tr(x_label), ylabel=tr(y_label), xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
-        ax.set(xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
+        ax.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
     left.legend(loc="lower right")
-    return figure
 
 
 def plot_ranking(y: ArrayLike, scores: ArrayLike, *, ax: Axes | None = None) -> Axes:
@@ -55,7 +48,7 @@ def plot_ranking(y: ArrayLike, scores: ArrayLike, *, ax: Axes | None = None) -> 
 
 def plot_true_rates(
     rates: dict[str, ArrayLike], target: float, *, name: str, figure: Figure
-) -> Figure:
+) -> None:
     """Draw, for each way of choosing, a histogram of the true rates that its thresholds had."""
     step = 0.005  # the target is a bin's edge, so no bar holds both hits and misses
     steps_below = np.ceil((target - min(map(np.min, rates.values()))) / step)
@@ -69,4 +62,3 @@ def plot_true_rates(
         ax.set(title=case, ylabel=tr("repeats"))
     axes[0].legend(loc="upper left")
     axes[-1].set_xlabel(tr("true {name} at the chosen threshold", name=tr(name)))
-    return figure

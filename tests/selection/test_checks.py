@@ -25,8 +25,7 @@ def test_binary_labels_marks_the_positive_class(labels, pos_label):
     assert binary_labels("y", labels, pos_label).tolist() == [False, True, False]
 
 
-def test_share_allows_an_end_only_when_asked():
-    assert share("p", 0, allow_zero=True) == 0
+def test_share_allows_one_only_when_asked():
     assert share("p", np.int64(1), allow_one=True) == 1
 
 
@@ -47,12 +46,12 @@ def test_share_refuses(value):
         (lambda: finite_values("s", ["high"]), "s must hold only numbers"),
         (lambda: finite_values("s", [[1, 2]]), r"s must be 1-dimensional.*\(1, 2\)"),
         (lambda: complete_column("y", ["spam", np.nan]), "y has missing"),
-        (lambda: complete_column("y", np.ones((3, 1))), "y must hold one value a row"),
-        (lambda: binary_labels("y", [1, 1]), "y holds one class only"),
+        (lambda: complete_column("y", np.ones((3, 1))), r"y must be 1-dimensional.*\(3, 1\)"),
+        (lambda: binary_labels("y", [1, 1]), "y must hold two classes, but holds 1"),
         (lambda: binary_labels("y", [0, 1, 2]), "y must hold two classes, but holds 3"),
         (lambda: binary_labels("y", ["ham", "spam"]), "say which is positive with pos_label"),
         (lambda: binary_labels("y", [1, 2]), "say which is positive with pos_label"),
-        (lambda: binary_labels("y", ["ham", "spam"], "Spam"), "pos_label='Spam' is not among"),
+        (lambda: binary_labels("y", ["ham", "spam"], "Spam"), "labels 'ham', 'spam': say which"),
     ],
 )
 def test_errors_name_the_argument_and_the_cause(call, message):

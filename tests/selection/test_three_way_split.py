@@ -85,7 +85,7 @@ def test_time_order_is_kept_and_ties_are_not_parted(as_dates):
 @pytest.mark.parametrize(
     ("y", "options", "message"),
     [
-        ([0, 1], {}, "X has too few rows for three parts: 2"),
+        ([0, 1], {}, "too few rows for three parts: 2"),
         ([0, 1, np.nan, 1], {}, "y has missing"),
         (np.zeros(9), {"stratify": True}, "y holds one class only"),
         (ROWS < 2, {"stratify": True}, "too few rows to appear in all three parts: True"),
@@ -93,9 +93,9 @@ def test_time_order_is_kept_and_ties_are_not_parted(as_dates):
         (RARE, {"stratify": True, "groups": ROWS // 5}, "too few groups to appear"),
         (RARE, {"stratify": RARE}, "stratify must be True or False"),
         (RARE, {"groups": ROWS[1:]}, "groups has 99"),
-        (RARE, {"groups": ROWS % 2}, "groups has too few groups"),
+        (RARE, {"groups": ROWS % 2}, "too few groups for three parts: 2"),
         (RARE, {"groups": [None, *ROWS[1:]]}, "groups has missing"),
-        (RARE, {"times": ROWS % 2}, "times has too few distinct times"),
+        (RARE, {"times": ROWS % 2}, "too few distinct times for three parts: 2"),
         (RARE, {"times": pd.to_datetime([None, *ROWS[1:]])}, "times has missing"),
         (RARE, {"times": [f"{i}/1/2020" for i in ROWS]}, "times holds text"),
         (RARE, {"times": ROWS, "groups": ROWS}, "cannot go with stratify or groups"),
