@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
 
+from course.errors import CourseError
 from helpers.homework import check, experiment, require
 from helpers.homework.verdicts import AnswerKey
 from support.file_names import on_disk
@@ -236,5 +237,5 @@ def test_the_exercise_in_the_docs_works_as_a_private_one(tmp_path):
 def test_a_bad_private_file_is_refused_with_its_cause(text, cause, tmp_path):
     path = tmp_path / "private.py"
     path.write_text(f"from helpers.homework.model import Exercise\n{text}", encoding="utf-8")
-    with pytest.raises(ValueError, match=cause):
+    with pytest.raises(CourseError, match=cause):
         ASSIGNMENTS["hw4"].with_exercises_from(path)
