@@ -74,8 +74,8 @@ def what_to_do_with_this_prompt(rng: Generator) -> Draw:
             ),
         ],
         keep_order=True,
-        worked=f"At 0 the model gets {own} of the 60 wrong, and at the best threshold {least}. "
-        f"{finding}",
+        worked=f"The model's own answer gets {own} of the 60 wrong, and the best threshold gets "
+        f"{least} wrong. {finding}",
         section="The model's own yes or no",
     )
 
