@@ -38,6 +38,7 @@ MESSAGES = {
         "docs/lesson_page/quiz.html",
     ],
     "slides": ["course/teaching/slides/*.py", "course/pages/screens.html"],
+    "audit": ["notebooks/exercises/_audit_*.py"],
     "helpers": ["helpers/**/*.py"],
     "course": ["course/**/*.py", "course/pages/*.html", "docs/conf.py", "docs/lesson_page/*.html"],
 }
