@@ -27,7 +27,7 @@ class _SharedKey(AnswerKey):
     """A key for several threads. Calling its mistakes takes seconds, so it waits for a need."""
 
     @property
-    def mistakes(self) -> list[tuple[str, list[Outcome]]]:  # type: ignore[override]
+    def mistakes(self) -> list[tuple[str, list[Outcome]]]:
         with _CALLING, speaking(ORIGINAL):
             return super().mistakes
 

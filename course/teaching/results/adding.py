@@ -48,8 +48,8 @@ def add_download(
     ]
     if sender:
         _take_from_guessed(record, found)
-    known, waiting = _Known(record, template), {}
-    by_student = defaultdict(list)
+    known, by_student = _Known(record, template), defaultdict(list)
+    waiting: dict[int, Submission] = {}
     for new, submission in zip(found, submissions, strict=True):
         by_student[new.student.key].append((new, submission))
     names, found_again = FileNames(result.report_file for result in record.results), set()
