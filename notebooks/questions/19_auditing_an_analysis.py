@@ -30,10 +30,12 @@ def which_repair_fits(rng: Generator) -> Draw:
     used = late if flaw == 0 else early
     at_one_site = flaw == 1 or rng.random() < 0.4
     has_rule = flaw == 2 or rng.random() < 0.4
-    where = (
-        "It will be used only at site 2." if at_one_site else "It will be used at all three sites."
+    where = "It will be used at site 2 only." if at_one_site else "It will be used at every site."
+    today = (
+        "Today, parts with `x1` above 1 are flagged."
+        if has_rule
+        else "Today, every part is flagged."
     )
-    today = "Today, parts with `x1` above 1 are flagged." if has_rule else "Today, all are flagged."
     tested = "test[test.site == 2]" if at_one_site and flaw != 1 else "test"
     compared = "rows.x1 > 1" if has_rule and flaw != 2 else "flag_all(rows)"
     finding = [
@@ -43,9 +45,10 @@ def which_repair_fits(rng: Generator) -> Draw:
         f"`{late}` is left out, and the sites and the baseline match the brief. It is sound.",
     ][flaw]
     return Draw(
-        story="A model flags faulty parts before they are checked. The table covers three sites, "
-        f"which differ. {where} {today} `{early}` is counted before the check, and `{late}` "
-        "after it. The parts are independent, and nothing changes with time.",
+        story=f"A model flags faulty parts before they are checked. {where} "
+        f"The table covers three sites, which differ. {today} "
+        f"`{early}` is counted before the check, and `{late}` after it. "
+        "The parts are independent, and nothing changes with time.",
         code=f'columns = ["x1", "x2", "{used}"]\n'
         "train, test = random_split(table)\n"
         "model = fit(train[columns], train.y)\n"
@@ -101,10 +104,11 @@ def which_change_lowered_the_score(rng: Generator) -> Draw:
     need(np.abs(scores - recall).max() < 0.012)
     names = np.array(["split by id", "drop a column", "test at one site"])
     marks = np.where(changed, "yes", "no")
+    repair, before, after = names[cause], scores[0], scores[fell].mean()
     finding = (
-        "More than one change fits this pattern. Run again, and change one thing at a time."
+        "More than one repair fits this pattern. Run again, and change one thing at a time."
         if case == 3
-        else f'Only "{names[cause]}" fits this pattern.'
+        else f'Only "{repair}" fits this pattern.'
     )
     return Draw(
         story="An auditor suspects three flaws, and the analysis has exactly one of them. Run 1 "
@@ -145,7 +149,7 @@ def which_change_lowered_the_score(rng: Generator) -> Draw:
             ),
         ],
         keep_order=True,
-        worked=f"F1 falls from {scores[0]:.2f} to about {scores[fell].mean():.2f}. The right "
+        worked=f"F1 falls from {before:.2f} to about {after:.2f}. The right "
         f"repair is made in every run with a low F1, and in no other run. {finding}",
         section="Repair the evaluation",
     )
@@ -160,16 +164,17 @@ def correct_the_reported_f1(rng: Generator) -> Draw:
     def f1(false_positives: int) -> float:
         return 2 * TP / (2 * TP + false_positives + FN)
 
-    answer = f1(weight * FP)
+    negatives, negatives_in_use, FP_in_use = 100 * in_test, 100 * in_use, weight * FP
+    claim, answer = f1(FP), f1(FP_in_use)
     return Draw(
-        story=f"A report claims an F1 of {f1(FP):.2f}, from this test set. In use there will be "
+        story=f"A report claims an F1 of {claim:.2f}, from this test set. In use there will be "
         f"{in_use} negatives for each positive. Each class will look the same as in the test, and "
         "the threshold stays the same.",
         table=pd.DataFrame(
             {
-                "test rows": ["100 positives", f"{100 * in_test} negatives"],
+                "test rows": ["100 positives", f"{negatives} negatives"],
                 "flagged": [TP, FP],
-                "not flagged": [FN, 100 * in_test - FP],
+                "not flagged": [FN, negatives - FP],
             }
         ),
         ask="What F1 do you expect in use, from 0 to 1?",
@@ -178,7 +183,7 @@ def correct_the_reported_f1(rng: Generator) -> Draw:
             0.02,
             [
                 (
-                    f1(FP),
+                    claim,
                     "This is the claim. Recall carries over to a new prevalence, but F1 does not.",
                 ),
                 (
@@ -186,12 +191,12 @@ def correct_the_reported_f1(rng: Generator) -> Draw:
                     f"This multiplies the false positives by {in_use}. But the test already has "
                     f"{in_test} negatives for each positive.",
                 ),
-                (TP / (TP + weight * FP), "This is the precision in use. F1 also counts misses."),
+                (TP / (TP + FP_in_use), "This is the precision in use. F1 also counts misses."),
             ],
         ),
-        worked=f"For 100 positives, the use has {100 * in_use:,} negatives, which is {weight} "
-        f"times as many as the test. So FP becomes {weight * FP}, and TP and FN stay the same. "
-        f"F1 = {2 * TP} / ({2 * TP} + {weight * FP} + {FN}) = {answer:.2f}.",
+        worked=f"For 100 positives, the use has {negatives_in_use:,} negatives, which is {weight} "
+        f"times as many as the test. So FP becomes {FP_in_use}, and TP and FN stay the same. "
+        f"F1 = 2 × {TP} / (2 × {TP} + {FP_in_use} + {FN}) = {answer:.2f}.",
         section="A second case",
     )
 
@@ -206,7 +211,7 @@ def rare_overstatements(positives: int) -> np.ndarray:
 
 def does_the_flaw_explain_the_gap(rng: Generator) -> Draw:
     """Finding a flaw does not end an audit, if that flaw is too small."""
-    case, positives, place = rng.integers(3), int(rng.choice([15, 60])), rng.integers(4, 7)
+    case, positives, place = rng.integers(3), int(rng.choice([15, 60])), int(rng.integers(4, 7))
     alone, chosen = rare_overstatements(positives)[[0, place]]
     edges = [alone / 3, alone, chosen, chosen + 0.1]
     gap = round(rng.uniform(edges[case] + 0.025, edges[case + 1] - 0.025), 2)
@@ -218,6 +223,7 @@ def does_the_flaw_explain_the_gap(rng: Generator) -> Draw:
             ax.plot(rare_overstatements(size), line, color=colour, label=f"{size} positives")
         ax.set_xticks(range(len(TRIED)), [str(each) for each in TRIED])
         ax.set(xlabel="models tried", ylabel="reported − true F1", ylim=(0, 0.35))
+        ax.set_yticks(np.arange(8) * 0.05)
         figure.legend(loc="outside upper center", ncols=2)
 
     finding = [
@@ -227,8 +233,8 @@ def does_the_flaw_explain_the_gap(rng: Generator) -> Draw:
     ][case]
     return Draw(
         story=f"An analyst reports the best test F1 of {models} models: {claim:.2f}. The test set "
-        f"has {positives} positives. On many fresh rows, the winner scores 0.60. The figure comes "
-        "from a simulation of such reports: only one in twenty lies above its line.",
+        f"has {positives} positives. On many fresh rows, the winner scores 0.60. We simulate "
+        "such reports with no other flaw. For each test size, one in twenty lies above the line.",
         figure=figure,
         ask="What is enough to explain the gap?",
         answer=[
@@ -245,7 +251,7 @@ def does_the_flaw_explain_the_gap(rng: Generator) -> Draw:
                 "That a flaw is present does not tell you its size.",
             ),
             Choice(
-                "Neither of these, so there is probably another flaw",
+                "Only another flaw, because the gap is too large for luck",
                 case == 2,
                 f"The gap would have to be above the line at {models} models. A small test set "
                 "can give a large gap with no other flaw.",
@@ -261,12 +267,12 @@ def does_the_flaw_explain_the_gap(rng: Generator) -> Draw:
 def claims_against_fresh_rows(rng: Generator) -> Draw:
     """A small test scatters the claims. A test at the wrong prevalence shifts them."""
     is_small, is_shifted = (bool(each) for each in rng.integers(2, size=2))
-    positives = 10 if is_small else 400
-    recall, false_rate = rng.uniform(0.55, 0.8, 40), rng.uniform(0.03, 0.16, 40)
+    positives = 8 if is_small else 400
+    recall, false_rate = rng.uniform(0.6, 0.7, 40), rng.uniform(0.02, 0.16, 40)
     truth = 2 * recall / (1 + recall + 12 * false_rate)
     claims = measured_f1(rng, positives, positives * (2 if is_shifted else 12), recall, false_rate)
     errors = claims - truth
-    need(errors.mean() > 0.15 if is_shifted else abs(errors.mean()) < 0.025)
+    need(errors.mean() > 0.15 if is_shifted else abs(errors.mean()) < 0.035)
     scatter = np.std(claims - np.polyval(np.polyfit(truth, claims, 1), truth))
     need(scatter > 0.09 if is_small else scatter < 0.035)
 
@@ -277,7 +283,7 @@ def claims_against_fresh_rows(rng: Generator) -> Draw:
         ax.set(xlabel="F1 on fresh rows", ylabel="claimed F1", xlim=(0.2, 0.8), ylim=(0, 1.03))
 
     centre = (
-        "The points lie above the line, so the claims are too high on average."
+        "Most points lie above the line, so the claims are too high on average."
         if is_shifted
         else "The points lie on both sides of the line, so the claims are right on average."
     )
@@ -290,7 +296,7 @@ def claims_against_fresh_rows(rng: Generator) -> Draw:
     return Draw(
         story="A company tests all its models in the same way. An auditor scores 40 of them on "
         "many fresh rows from the real use. Each point is a model. On the dashed line, the claim "
-        "equals the truth.",
+        "equals the truth. A claim should usually be within 0.05 of it.",
         figure=figure,
         ask="What is wrong with the company's test sets?",
         answer=[

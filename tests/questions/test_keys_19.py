@@ -44,7 +44,7 @@ def test_the_code_misleads_exactly_where_the_key_says():
             "flag_all": lambda rows: np.ones(len(rows), dtype=bool),
         }
         exec(draw.code, names)
-        sites = [2] if "only at site 2" in draw.story else [1, 2, 3]
+        sites = [2] if "at site 2 only" in draw.story else [1, 2, 3]
         fresh, checked = (parts(rng, late, sites, is_checked) for is_checked in (False, True))
         in_use, once_checked = (
             f1_score(rows.y, names["model"].predict(rows[names["columns"]]))
