@@ -1,4 +1,4 @@
-"""Lesson 18's "Your turn": the size of a paired test, and a rate corrected for a judge's errors."""
+"""Lesson 18's "Your turn": the size of a paired test, and the rate that a judge reports."""
 
 import numpy as np
 from numpy import ndarray
@@ -47,7 +47,7 @@ DETECTABLE_DIFFERENCE = Exercise(
             lambda wrong_a, wrong_b, n: np.sqrt(8 * abs(np.mean(wrong_a - wrong_b)) / n),
         ),
         Mistake(
-            "You divide by the size of the small trial. Divide by `n`, the size of the new test.",
+            "You divide by the length of the arrays. Divide by `n`, the size of the new test.",
             lambda wrong_a, wrong_b, n: detectable_difference(wrong_a, wrong_b, len(wrong_a)),
         ),
         Mistake(

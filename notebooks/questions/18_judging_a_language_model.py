@@ -240,7 +240,7 @@ def how_large_a_test(rng: Generator) -> Draw:
                     "This counts every item with a mistake. Count only those where exactly one "
                     "prompt is wrong.",
                 ),
-                (8 * q / d, "This divides by d. Half the difference needs four times the items."),
+                (8 * q / d, "This divides by d. The formula divides by d²."),
             ],
         ),
         worked=f"The prompts disagree on {disagree} of the 100 items. There the paired difference "
@@ -261,19 +261,19 @@ def correct_the_judge(rng: Generator) -> Draw:
     corrected = judged - bias
     need(abs(bias) >= 0.04 and abs(corrected - by_person) >= 0.025)
     correction = (
-        f"The model passes too many, by {bias:.2f}: lower {judged:.2f} to {corrected:.2f}."
+        f"The model accepts too many, by {bias:.2f}: lower {judged:.2f} to {corrected:.2f}."
         if bias > 0
-        else f"The model passes too few, by {-bias:.2f}: raise {judged:.2f} to {corrected:.2f}."
+        else f"The model accepts too few, by {-bias:.2f}: raise {judged:.2f} to {corrected:.2f}."
     )
     return Draw(
-        story="A language model judges 10,000 answers of a chat assistant, and passes a share of "
+        story="A language model judges 10,000 answers of a chat assistant, and accepts a share of "
         f"{judged:.2f}. Another 100 answers, drawn at random, are judged by both the model and a "
-        "person. Take the person to be right.",
+        "person. Assume that the person is always right.",
         table=pd.DataFrame(
             {
-                "answers": ["person passes", "person fails"],
-                "model passes": [both, only_judge],
-                "model fails": [only_person, neither],
+                "answers": ["person accepts", "person rejects"],
+                "model accepts": [both, only_judge],
+                "model rejects": [only_person, neither],
             }
         ),
         ask="Correct the model's rate for its bias. What share do you get, from 0 to 1?",
@@ -284,13 +284,13 @@ def correct_the_judge(rng: Generator) -> Draw:
                 (judged, "This is the model's own rate. More answers do not remove its bias."),
                 (
                     judged + bias,
-                    "This adds the bias. Lower the rate if the model passes too many, and raise it "
-                    "if the model passes too few.",
+                    "This adds the bias. Lower the rate if the model accepts too many, and raise "
+                    "it if the model accepts too few.",
                 ),
-                (by_person, "This uses only the 100 answers. It has no bias, but is less precise."),
+                (by_person, "This is the person's rate on the 100 answers. It ignores the 10,000."),
             ],
         ),
-        worked=f"Of the 100 answers, the model passes {both + only_judge} and the person "
+        worked=f"Of the 100 answers, the model accepts {both + only_judge} and the person "
         f"{both + only_person}. {correction}",
         section="A model as the judge",
     )

@@ -1,5 +1,8 @@
 """Lesson 18's claims, on the lesson's own code and on splits that the lesson does not use."""
 
+import re
+from itertools import combinations
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -64,6 +67,8 @@ def test_labels_remove_any_judges_bias_but_only_a_good_judge_saves_labels(
 def test_the_wording_matters_more_than_the_size(lesson, halves):
     for S, _, y in halves:
         auc = np.reshape([lesson.roc_auc_score(y, S[name]) for name in S], (2, 12))
+        other_prompt = np.mean([abs(a - b) for a, b in combinations(auc.T, 2)])
+        assert other_prompt > 1.2 * np.mean(abs(auc[0] - auc[1]))
         assert np.ptp(auc, axis=1).min() > 0.25
         assert np.ptp(np.median(auc, axis=1)) < 0.08
 
@@ -71,6 +76,7 @@ def test_the_wording_matters_more_than_the_size(lesson, halves):
 def test_a_chosen_threshold_beats_the_own_answer_and_the_leader_is_not_alone(lesson, halves):
     for S, _, y in halves:
         wrong, own = mistakes(lesson, S, y), (S >= 0).ne(y, axis=0).mean()
+        assert own.median() == pytest.approx(0.25, abs=0.01)
         assert wrong.mean().median() < own.median()
         assert wrong["small 12"].mean() < own["small 12"] - 0.04
         assert (lesson.resampled_ranks(wrong).quantile(0.025) < 2).sum() >= 2
@@ -85,15 +91,25 @@ def test_more_prompts_help_but_help_the_report_more(lesson, halves):
         assert 0 < with_more[1] - with_more[0] < (fair[-1] - reported[-1]) / 2
 
 
-def test_bag_of_words_is_level_with_few_labels_and_far_ahead_with_100(lesson, halves):
+def errors_of_both(lesson, halves, n, repeats):
     runs = [
         run
         for seed, (S, texts, y) in enumerate(halves)
-        for n in (20, 40, 100)
-        for run in lesson.both_methods(S.to_numpy(), texts, y, n, repeats=4, seed=seed)
+        for run in lesson.both_methods(S.to_numpy(), texts, y, n, repeats, seed)
     ]
-    means = pd.DataFrame(runs).groupby("labels").mean()
-    ratio = means["bag of words"] / means["language model"]
-    assert ratio[20] > 0.9
-    assert 0.7 < ratio[40] < 1.2
-    assert ratio[100] < 0.65
+    return pd.DataFrame(runs)[["language model", "bag of words"]].mean()
+
+
+@pytest.mark.parametrize(("n", "low", "high"), [(20, 1, 1.3), (40, 0.7, 1.1), (100, 0, 0.65)])
+def test_bag_of_words_starts_behind_and_is_far_ahead_with_100_labels(lesson, halves, n, low, high):
+    asked, trained = errors_of_both(lesson, halves, n, repeats=5)
+    assert low < trained / asked < high
+
+
+def test_the_masks_help_bag_of_words_but_it_wins_without_them(lesson, halves):
+    mask = re.compile(r"\[(phonenumber|number|link|emailaddress)\]|&lt;\S*&gt;")
+    bare = [(S, np.array([mask.sub(" ", text) for text in texts]), y) for S, texts, y in halves]
+    asked, without = errors_of_both(lesson, bare, 100, repeats=2)
+    assert errors_of_both(lesson, halves, 100, repeats=2)["bag of words"] < without < asked
+    for _, texts, y in halves:
+        assert np.mean(["[phonenumber]" in text for text in texts[y == 1]]) > 1 / 3
