@@ -2,14 +2,13 @@
 
 from difflib import ndiff
 from functools import cached_property
-from numbers import Integral
+from numbers import Integral, Real
 
 import numpy as np
-from sklearn.metrics import f1_score
 
-from _audit_code import Analysis, run, write_code
-from _audit_words import CLAIMS, EXPLANATIONS, write_brief
-from _audit_world import RULE_CUT, SOUND, draw_fresh_rows, draw_risks, draw_table, draw_world
+from _audit_code import Analysis, f1_of, run, write_code
+from _audit_words import CLAIMS, EXPLANATIONS, HANDLED, SAME_IDS, write_brief
+from _audit_world import RULE_CUT, SOUND, draw_flaw, draw_fresh_rows, draw_table, draw_world
 from helpers.language import tr, wrap
 
 FLAWS = tuple(EXPLANATIONS)
@@ -32,7 +31,7 @@ def draw_case(number: int, flaw: str | None = None) -> "Case":
         _need_a_flaw(flaw)
         return Case(number, flaw, np.random.default_rng([number, 1 + FLAWS.index(flaw)]))
     rng = np.random.default_rng(number)
-    return Case(number, str(rng.choice([*sorted(draw_risks(rng)), SOUND])), rng)
+    return Case(number, draw_flaw(rng), rng)
 
 
 class Case:
@@ -40,13 +39,10 @@ class Case:
 
     def __init__(self, number: int, flaw: str, rng: np.random.Generator) -> None:
         self.number = number
-        while True:
-            self._world = draw_world(rng, flaw)
-            self.table = draw_table(self._world, rng)
-            self._written = run(write_code(self._world, flaw), self.table)
-            score, baseline = self._written.score, self._written.baseline
-            if max(0.4, baseline + 0.05) < score < 0.95:  # others would not be sent, or believed
-                break
+        self._world = draw_world(rng, flaw)
+        self.table = draw_table(self._world, rng)
+        self._written = run(write_code(self._world, flaw), self.table)
+        score, baseline = self._written.score, self._written.baseline
         self.code = self._written.code
         self.brief = write_brief(self._world, rng)
         self.claim = tr(CLAIMS[rng.integers(len(CLAIMS))], score=score, baseline=baseline)
@@ -68,7 +64,7 @@ class Case:
             share=table.y.mean(),
         )
         _section(tr("Case {number}: the brief", number=self.number), *map(_wrapped, self.brief))
-        _section(tr("The table"), size, table.iloc[:4, :9].to_string(index=False))
+        _section(tr("The table"), size, table.iloc[:4, :10].to_string(index=False))
         _section(tr("The code"), self.code)
         _section(tr("The claim"), _wrapped(self.claim))
 
@@ -78,25 +74,14 @@ class Case:
             print(tr("First name the flaw, and give the F1 that you expect in use."))
             return
         _need_a_flaw(flaw)
-        if not (isinstance(f1, int | float) and 0 <= f1 <= 1):
+        if not (isinstance(f1, Real) and 0 <= float(f1) <= 1):
             raise ValueError(tr("f1 must be a number from 0 to 1, such as 0.65."))
         self._explain(flaw)
-        results = self.results()
-        lines = [
-            tr("As written: {claim:.2f} claimed, and {truth:.2f} on fresh rows.", **results),
-            tr(
-                "Repaired: {repair:.2f} estimated, and {repair_truth:.2f} on fresh rows.", **results
-            ),
-            tr("Today's practice: {today:.2f} on fresh rows.", **results),
-            tr("You expected {f1:.2f}.", f1=f1),
-        ]
-        if self._world.flaw == SOUND:
-            del lines[1]
-        else:
+        if self._world.flaw != SOUND:
             changes = ndiff(self.code.splitlines(), self._repaired.code.splitlines())
             title = tr("The repair: remove the lines with -, and add those with +")
-            _section(title, *(line for line in changes if not line.startswith("?")))
-        _section(tr("The F1 in use"), *lines)
+            _section(title, *(line for line in changes if line.startswith(("-", "+"))))
+        _section(tr("The F1 in use"), *self._scores(), tr("You expected {f1:.2f}.", f1=f1))
 
     def results(self) -> dict[str, float]:
         """Return the F1 that each analysis reports, and what its model scores on fresh rows."""
@@ -111,13 +96,30 @@ class Case:
             "repair_truth": truth if is_same else self._repaired.score_on(fresh),
             "claimed_today": self._written.baseline,
             "repair_today": self._repaired.baseline,
-            "today": float(f1_score(fresh.y, today)),
+            "today": f1_of(fresh.y, today),
         }
 
     @cached_property
     def _repaired(self) -> Analysis:
         code = write_code(self._world, SOUND)
         return self._written if code == self.code else run(code, self.table)
+
+    def _scores(self) -> list[str]:
+        results = self.results()
+        lines = [
+            tr("The analyst's code: {claim:.2f} claimed, {truth:.2f} on fresh rows.", **results),
+            tr("On that test set, luck can add or remove {luck:.2f}.", luck=self._written.luck()),
+        ]
+        if self._world.flaw != SOUND:
+            lines += [
+                tr("Repaired: {repair:.2f} estimated, {repair_truth:.2f} on fresh rows.", **results)
+            ]
+        if round(results["truth"], 2) != round(results["repair_truth"], 2):
+            lines += [tr("The repair changes what is trained, so the two models differ.")]
+        lines += [tr("Today's method: {today:.2f} on fresh rows.", **results)]
+        if round(results["repair_truth"], 2) <= round(results["today"], 2):
+            lines += [tr("So the model is no better than today's method.")]
+        return lines
 
     def _explain(self, guess: str) -> None:
         world = self._world
@@ -129,8 +131,12 @@ class Case:
         why = tr(
             explanation, late_column=world.late_column, site=world.site, test_positives=positives
         )
-        reread = [tr("Read lesson {lesson} again.", lesson=lesson)] if lesson else []
+        is_missed = lesson and guess != world.flaw
+        reread = [tr("Read lesson {lesson} again.", lesson=lesson)] if is_missed else []
         _section(verdict, _wrapped(why), *reread)
+        handled = [HANDLED[risk] for risk in HANDLED if risk in world.risks - {world.flaw}]
+        handled += [SAME_IDS] if world.has_same_ids else []
+        _section(tr("What the analyst did right"), *(_wrapped(tr(text)) for text in handled))
 
 
 def _need_a_flaw(flaw: str) -> None:

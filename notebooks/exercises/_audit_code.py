@@ -3,34 +3,35 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
-from sklearn.metrics import f1_score
 
 from _audit_world import COUNTS, MONTHS, RULE_CUT, World
 
-IMPORTS = """\
-import numpy as np
-import pandas as pd
-from sklearn.ensemble import RandomForestClassifier
-from sklearn.feature_selection import SelectKBest
-from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import f1_score, precision_recall_curve
-from sklearn.model_selection import GridSearchCV, train_test_split
-from sklearn.tree import DecisionTreeClassifier
-"""
+IMPORTS = {
+    "ensemble": ["RandomForestClassifier"],
+    "feature_selection": ["SelectKBest"],
+    "linear_model": ["LogisticRegression"],
+    "metrics": ["f1_score", "precision_recall_curve"],
+    "model_selection": ["train_test_split"],
+    "tree": ["DecisionTreeClassifier"],
+}
 
 
 def write_code(world: World, flaw: str) -> str:
     """Return an analysis of ``table`` that handles each of the world's risks but `flaw`."""
     handled = world.risks - {flaw}
     counts = [f'"{name}"' for name in COUNTS if flaw == "leak" or name != world.late_column]
-    lines = [f'columns = [*table.filter(regex="^x"), {", ".join(counts)}]', "rows = table.copy()"]
+    lines = ["rows = table.copy()"]
+    lines += [f'columns = [*rows.filter(regex="^x"), {", ".join(counts)}]']
     lines += _prepare("rows", {flaw})
     lines += _split(world, flaw)
     if "pooled" in handled:
         lines += [f'test = test[test.site == "{world.site}"]']
     if handled & {"best of many", "threshold"}:
         lines += ["train, valid = train[train.id % 3 > 0], train[train.id % 3 == 0]"]
+        if "pooled" in handled:
+            lines += [f'valid = valid[valid.site == "{world.site}"]']
     lines += _prepare("train", set(handled))
     lines += ["X, y = train[columns], train.y"]
     lines += _fit(world, judge="test" if flaw == "best of many" else "valid")
@@ -39,7 +40,15 @@ def write_code(world: World, flaw: str) -> str:
     else:
         lines += ["threshold = 0.5"]
     lines += ["flagged = model.predict_proba(test[columns])[:, 1] >= threshold"]
-    return "\n".join(lines + _score(world, handled))
+    return _with_imports("\n".join(lines + _score(world, handled)))
+
+
+def _with_imports(code: str) -> str:
+    lines = []
+    for module, names in IMPORTS.items():
+        if used := [name for name in names if name in code]:
+            lines += [f"from sklearn.{module} import {', '.join(used)}"]
+    return "\n".join([*lines, "", code])
 
 
 def _prepare(part: str, steps: set[str]) -> list[str]:
@@ -69,18 +78,15 @@ def _split(world: World, flaw: str) -> list[str]:
 def _fit(world: World, judge: str) -> list[str]:
     if "best of many" in world.risks:
         return [
-            "trees = [DecisionTreeClassifier(max_features=3, random_state=s) for s in range(15)]",
-            f"f1s = [f1_score({judge}.y, t.fit(X, y).predict({judge}[columns])) for t in trees]",
-            "model = trees[np.argmax(f1s)]",
+            "models = [DecisionTreeClassifier(max_features=3, random_state=s) for s in range(15)]",
+            "models = [model.fit(X, y) for model in models]",
+            f"f1s = [f1_score({judge}.y, model.predict({judge}[columns])) for model in models]",
+            "model = models[np.argmax(f1s)]",
         ]
-    if world.risks & {"groups", "resampling"}:  # these flaws need a model that can remember rows
+    # Two flaws need a model that can remember rows. The same ids get it too, to look like `groups`.
+    if world.risks & {"groups", "resampling"} or world.has_same_ids:
         return ["model = RandomForestClassifier(n_estimators=15, random_state=0).fit(X, y)"]
-    if world.risks & {"threshold", "time"}:
-        return ["model = LogisticRegression().fit(X, y)"]
-    return [
-        'grid = {"class_weight": [None, "balanced"]}',
-        'model = GridSearchCV(LogisticRegression(), grid, scoring="f1", cv=3).fit(X, y)',
-    ]
+    return ["model = LogisticRegression().fit(X, y)"]
 
 
 def _tune_threshold(judge: str) -> list[str]:
@@ -95,9 +101,10 @@ def _score(world: World, handled: frozenset[str]) -> list[str]:
     today = f"test.x1 > {RULE_CUT}" if "baseline" in handled else "np.ones(len(test))"
     lines, weighted = [], ""
     if "prevalence" in handled:
-        positive = f"{world.prevalence_in_use:.2f} / {world.prevalence:.2f}"
-        negative = f"{1 - world.prevalence_in_use:.2f} / {1 - world.prevalence:.2f}"
-        lines = [f"weights = np.where(test.y == 1, {positive}, {negative})"]
+        lines = [
+            f"in_use, in_test = {world.prevalence_in_use}, test.y.mean()",
+            "weights = np.where(test.y == 1, in_use / in_test, (1 - in_use) / (1 - in_test))",
+        ]
         weighted = ", sample_weight=weights"
     return [
         *lines,
@@ -123,14 +130,29 @@ class Analysis:
         """The F1 that the code reports for today's practice."""
         return float(self.variables["baseline"])
 
+    def luck(self) -> float:
+        """Return two bootstrap standard errors of `score`. The rows of an id are drawn together."""
+        test, flagged = self.variables["test"], self.variables["flagged"]
+        weights = self.variables.get("weights", 1)
+        # F1 is 2 TP over the sum of the positives and the flagged rows.
+        parts = pd.DataFrame({"top": 2 * test.y * flagged, "bottom": test.y + flagged})
+        by_id = parts.mul(weights, axis=0).groupby(test.id.to_numpy()).sum().to_numpy()
+        top, bottom = np.random.default_rng(0).choice(by_id, (500, len(by_id))).sum(axis=1).T
+        return 2 * float(np.std(top / bottom))
+
     def score_on(self, rows: pd.DataFrame) -> float:
         """Return the F1 on `rows` of the very model and threshold that the code made."""
         model, columns, threshold = (self.variables[n] for n in ("model", "columns", "threshold"))
-        return float(f1_score(rows.y, model.predict_proba(rows[columns])[:, 1] >= threshold))
+        return f1_of(rows.y, model.predict_proba(rows[columns])[:, 1] >= threshold)
+
+
+def f1_of(y: pd.Series, flagged: pd.Series | np.ndarray) -> float:
+    """Return F1. On the many fresh rows, `f1_score` would spend long checking its input."""
+    return float(2 * (y * flagged).sum() / (y.sum() + flagged.sum()))
 
 
 def run(code: str, table: pd.DataFrame) -> Analysis:
-    """Run an analysis on its own copy of `table`."""
-    variables: dict[str, Any] = {"table": table.copy()}
-    exec(IMPORTS + code, variables)
+    """Run an analysis of `table`, with the names that the lesson has defined."""
+    variables: dict[str, Any] = {"table": table, "np": np, "pd": pd}
+    exec(code, variables)
     return Analysis(code, variables)

@@ -1,4 +1,4 @@
-"""What lesson 19's cases say. Only `EXPLANATIONS` depends on a case's flaw."""
+"""What lesson 19's cases say. Only `EXPLANATIONS` and `HANDLED` depend on a case's flaw."""
 
 from numpy.random import Generator
 
@@ -7,49 +7,48 @@ from helpers.language import later, tr
 
 JOBS = [
     later(
-        "An insurer wants to flag false claims (y = 1). A row is a claim, `id` is the customer, "
-        "and `site` is the office. The model is for customers who are not in the table."
+        "A bank wants to flag payments with a stolen card (y = 1). A row is a payment, `id` is "
+        "the shop, and `site` is the city."
     ),
     later(
         "A hospital wants to flag infected blood samples (y = 1). A row is a sample, `id` is the "
-        "patient, and `site` is the clinic. The model is for patients who are not in the table."
+        "patient, and `site` is the clinic."
     ),
     later(
-        "A manufacturer wants to flag parts with a hidden crack (y = 1). A row is a part, `id` is "
-        "its batch, and `site` is the factory. The model is for batches that are not in the table."
+        "A company wants to flag parts with a hidden crack (y = 1). A row is a part, `id` is the "
+        "machine that made it, and `site` is the factory."
     ),
     later(
         "A tax office wants to flag forms with a serious error (y = 1). A row is a form, `id` is "
-        "the company, and `site` is the region. The model is for companies that are not in the "
-        "table."
+        "the company, and `site` is the region."
     ),
 ]
 EARLY_COUNTS = [
-    later("`{name}` is counted before anybody knows y."),
-    later("`{name}` is counted when the row arrives, and is not changed after y is known."),
-    later("`{name}` is counted by the person who receives the row, before the check that finds y."),
+    later("The number `{name}` is written down before anybody knows y."),
+    later("The number `{name}` is written down when the row arrives. It never changes."),
+    later("A worker writes down the number `{name}`. After that, a check finds y."),
 ]
 LATE_COUNTS = [
-    later("`{name}` is counted when the work on the row is finished and y is known."),
-    later("`{name}` is counted when the row arrives, and is updated after y is known."),
-    later("`{name}` is counted by the person who files the result of the check that finds y."),
+    later("The number `{name}` is written down when y is already known."),
+    later("The number `{name}` is written down when the row arrives. It changes once y is known."),
+    later("A worker writes down the number `{name}`. Before that, a check finds y."),
 ]
 CLAIMS = [
     later(
         "We evaluated the model carefully on held-out rows. It reaches an F1 of {score:.2f}, "
-        "against {baseline:.2f} for today's practice. We expect the same in use."
+        "against {baseline:.2f} for today's method. We expect the same in use."
     ),
     later(
-        "The result is clear: on the test set, F1 rises from {baseline:.2f} with today's practice "
-        "to {score:.2f} with the model. It is ready for use."
+        "The result is clear: on the test set, F1 is {baseline:.2f} with today's method and "
+        "{score:.2f} with the model. You can rely on these numbers in use."
     ),
     later(
         "No estimate is exact, but the test set suggests an F1 of about {score:.2f} in use. "
-        "Today's practice scores {baseline:.2f}, so we recommend the model."
+        "Today's method scores {baseline:.2f}."
     ),
     later(
-        "Following standard practice, we kept a separate test set. The model will give an F1 of "
-        "{score:.2f} in use, which improves on today's {baseline:.2f}."
+        "As every textbook advises, we kept a separate test set. The model will give an F1 of "
+        "{score:.2f} in use, where today's method gives {baseline:.2f}."
     ),
 ]
 
@@ -72,7 +71,7 @@ EXPLANATIONS = {
     "resampling": (
         "03",
         later(
-            "The positive rows were repeated before the split. So the test set has too many "
+            "The positive rows were copied before the split. So the test set has too many "
             "positives, and many of them are also training rows. The repair splits first."
         ),
     ),
@@ -122,27 +121,43 @@ EXPLANATIONS = {
         "03",
         later(
             "The test set holds only {test_positives} positives, so its F1 may be far too high "
-            "or far too low. The repair tests on half of the rows."
+            "or far too low. If it is close, that is luck. The repair tests on half of the rows."
         ),
     ),
     "baseline": (
         "14",
         later(
-            "The model's F1 is honest, but the code compares it with flagging every row. Today's "
-            "rule is about as good as the model, or better. The repair scores that rule."
+            "The model's F1 is a fair estimate, but the code compares it with flagging every "
+            "row. That is not today's method. The repair scores the rule that is used today."
         ),
     ),
     SOUND: ("", later("The evaluation matches the use. Its estimate differs only by luck.")),
 }
+#: Why a risk is no flaw, when the analysis handles it.
+HANDLED = {
+    "leak": later("The column that changes after y is known is not in `columns`."),
+    "selection": later("`SelectKBest` sees only training rows."),
+    "resampling": later("`pd.concat` copies only training rows, after the split."),
+    "groups": later("The test set is split off by id, so its ids are new, as in use."),
+    "time": later("The test rows are later than the training rows, as in use."),
+    "best of many": later("Validation rows choose the tree. `id % 3` takes them from `train`."),
+    "threshold": later("Validation rows choose the threshold. `id % 3` takes them from `train`."),
+    "prevalence": later("The weights give the test set the prevalence of the use."),
+    "pooled": later("The test rows come from the site where the model is used."),
+    "few positives": later("The table is small, but half of it gives enough test positives."),
+    "baseline": later("The baseline is the rule that is used today."),
+}
+SAME_IDS = later("The use is on the same ids, so an id may be in both training and test rows.")
 
 
 def write_brief(world: World, rng: Generator) -> list[str]:
     """Return three paragraphs: the job, the use, and the columns."""
-    when = tr(
-        "It will score unchecked rows from the same months as the table, 1 to {last}.", last=MONTHS
-    )
+    whom = tr("The model is for ids that are not in the table.")
+    if world.has_same_ids:
+        whom = tr("The model is for other rows of the ids that are in the table.")
+    when = tr("Its rows will be from the table's own months, 1 to {last}.", last=MONTHS)
     if "time" in world.risks:
-        when = tr("It will score the rows that arrive after month {last}.", last=MONTHS)
+        when = tr("Its rows will arrive after month {last}.", last=MONTHS)
     where = tr("It will be used at sites A, B and C together.")
     if "pooled" in world.risks:
         where = tr("It will be used at site {site}.", site=world.site)
@@ -158,4 +173,4 @@ def write_brief(world: World, rng: Generator) -> list[str]:
     ]
     measured = tr("The x columns are measured when the row arrives.")
     job = tr(JOBS[rng.integers(len(JOBS))])
-    return [job, " ".join([when, where, how_many, today]), " ".join([measured, *counts])]
+    return [job, " ".join([whom, when, where, how_many, today]), " ".join([measured, *counts])]

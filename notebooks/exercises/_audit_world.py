@@ -1,7 +1,8 @@
 """The simulated world of lesson 19's cases. Reading the `_audit` files spoils the lesson.
 
-A world has three risks, drawn before its flaw. The analysis handles all three rightly, or all
-but one. So a brief and its table say which three mistakes are possible, and not which was made.
+A world has three risks. The analysis handles all three rightly, or all but one. So a brief and
+its table say which three mistakes are possible, and not which was made. No case is drawn again
+because of its score, since that would make honest estimates too high on average.
 """
 
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ SOUND = "sound"
 #: A world has one risk that shapes its table, and two others.
 OF_THE_TABLE = ("selection", "groups", "time", "pooled", "few positives")
 OTHERS = ("leak", "resampling", "best of many", "threshold", "prevalence", "baseline")
+RISKS = OF_THE_TABLE + OTHERS
 #: In these pairs, handling one risk would hide the other, or a mistake would have two names.
 CLASHES = [
     {"best of many", "threshold"},
@@ -25,18 +27,19 @@ CLASHES = [
     {"few positives", "baseline"},
 ]
 #: What each risk adds to the signal, if it is handled and if it is the flaw. A flaw raises the
-#: claim, so it gets a harder problem. Then claims of every kind are of about one size.
+#: claim, so it gets a harder problem, or a high claim would give it away. The numbers were set by
+#: trial, until claims of every kind were of about one size. They change no code and no brief.
 EXTRA_SIGNAL = {
-    "selection": (0.1, -0.5),
-    "groups": (0.1, -0.7),
-    "time": (0.4, -0.5),
-    "pooled": (0.1, -0.6),
-    "few positives": (0.9, 0.8),
+    "selection": (0.2, -0.4),
+    "groups": (0.0, -0.7),
+    "time": (0.5, -0.4),
+    "pooled": (0.0, -0.8),
+    "few positives": (-0.1, -0.2),
     "leak": (0.0, -0.7),
     "resampling": (0.1, -1.0),
     "best of many": (0.5, 0.1),
     "threshold": (-0.1, -0.3),
-    "prevalence": (0.8, -0.2),
+    "prevalence": (0.8, -0.3),
     "baseline": (0.0, 0.0),
 }
 MONTHS = 20
@@ -57,32 +60,45 @@ class World:
     rows: int
     site: str  # where the model is used, if at one site only
     late_column: str  # the count that is made after y is known, if one is
+    has_same_ids: bool  # whether the use is on more rows of the table's own ids
+    seed_of_ids: int
+
+
+def draw_flaw(rng: Generator) -> str:
+    """Return `SOUND` one time in four, and otherwise each flaw equally often."""
+    return SOUND if rng.random() < 0.25 else str(rng.choice(RISKS))
 
 
 def draw_world(rng: Generator, flaw: str) -> World:
     """Return a world in which `flaw` is one of the risks, unless it is `SOUND`."""
+    # A sound case takes the risks of a random flaw, so that no set of risks is more often sound.
+    needed = rng.choice(RISKS) if flaw == SOUND else flaw
     risks = draw_risks(rng)
-    while flaw not in {*risks, SOUND}:
+    while needed not in risks:
         risks = draw_risks(rng)
     prevalence = in_use = int(rng.integers(20, 36)) / 100
-    test_share = 0.4 if risks & {"selection", "time", "pooled"} else float(rng.choice([0.1, 0.4]))
     if "prevalence" in risks:
         prevalence, in_use = int(rng.integers(35, 46)) / 100, int(rng.integers(6, 11)) / 100
-    if "few positives" in risks:
-        prevalence = in_use = int(rng.integers(4, 8)) / 100
+    # A test of a tenth is fair in a large table, so that share alone does not show a flaw.
+    test_share = float(rng.choice([0.1, 0.3, 0.5]))
+    if risks & {"selection", "few positives"}:  # these two flaws need a small table
         test_share = 0.5
+    elif risks & {"time", "pooled"}:
+        test_share = 0.3
     test_positives = rng.integers(60, 80) * (2 if "groups" in risks else 1)
     test_positives *= 3 if "pooled" in risks else 1
     return World(
         risks,
         flaw,
-        signal=rng.uniform(1.4, 2.2) + sum(EXTRA_SIGNAL[r][r == flaw] for r in sorted(risks)),
+        signal=rng.uniform(1.6, 2.4) + sum(EXTRA_SIGNAL[r][r == flaw] for r in sorted(risks)),
         prevalence=prevalence,
         prevalence_in_use=in_use,
         test_share=test_share,
         rows=int(round(test_positives / prevalence / test_share, -1)),
         site=str(rng.choice(list("ABC"))),
         late_column=str(rng.choice(COUNTS)) if "leak" in risks else "",
+        has_same_ids=not risks & {"groups", "time"} and rng.random() < 0.2,
+        seed_of_ids=int(rng.integers(2**32)),
     )
 
 
@@ -121,6 +137,11 @@ def _rows(world: World, rng: Generator, n: int, prevalence: float, in_use: bool)
         site[:] = world.site
 
     X = rng.normal(size=(n, 500 if "selection" in world.risks else 8))
+    ids = np.arange(n)
+    if world.has_same_ids:  # half of the variance belongs to the id, in the table and in use
+        traits = np.random.default_rng(world.seed_of_ids).normal(size=(world.rows // 2, X.shape[1]))
+        ids %= len(traits)
+        X = (X + traits[ids]) / np.sqrt(2)
     direction = [1, 0, 0] if world.flaw == "baseline" else np.array([1, 2, 2]) / 3
     X[:, :3] += world.signal * np.outer(y, direction)
     # x4 can help in the table, but never in the rows of use.
@@ -129,7 +150,7 @@ def _rows(world: World, rng: Generator, n: int, prevalence: float, in_use: bool)
     if "pooled" in world.risks:
         X[:, 3] += 2.8 * y * (site != world.site)
 
-    columns = {"id": 1001 + np.arange(n), "month": month, "site": site, "y": y}
+    columns = {"id": 1001 + ids, "month": month, "site": site, "y": y}
     for name in COUNTS:
         rise = 0.3
         if name == world.late_column:
