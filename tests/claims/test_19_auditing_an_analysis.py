@@ -7,19 +7,23 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import f1_score
 
 from helpers.audit import FLAWS, draw_case
 from support.notebooks import definitions
 
 # isort: split
-from _audit_code import write_code
+from _audit_code import f1_of, write_code
 from _audit_words import write_brief
-from _audit_world import SOUND, draw_risks, draw_world
+from _audit_world import SOUND, draw_flaw, draw_world
+
+#: A small effect needs more cases.
+CASES = {"threshold": 60, SOUND: 40, "few positives": 25, "best of many": 15, "selection": 15}
 
 
 @cache
 def audits(flaw):
-    numbers = range(100, 130 if flaw in ("threshold", "time", SOUND) else 108)
+    numbers = range(100, 100 + CASES.get(flaw, 10))
     return pd.DataFrame([draw_case(number, flaw).results() for number in numbers])
 
 
@@ -30,7 +34,7 @@ def overstatement(flaw):
 @pytest.mark.slow
 @pytest.mark.parametrize("flaw", ["leak", "resampling", "groups", "time", "prevalence", "pooled"])
 def test_a_test_that_is_unlike_the_use_overstates_much(flaw):
-    assert overstatement(flaw).mean() > 0.1
+    assert overstatement(flaw).mean() > max(0.08, 3 * overstatement(flaw).sem())
 
 
 @pytest.mark.slow
@@ -40,9 +44,16 @@ def test_a_choice_on_the_test_rows_overstates(flaw):
 
 
 @pytest.mark.slow
-def test_few_positives_give_a_less_exact_estimate():
-    found = audits("few positives")
-    assert found.eval("abs(claim - truth)").mean() > found.eval("abs(repair - repair_truth)").mean()
+def test_a_tuned_threshold_adds_far_less_than_a_wrong_prevalence():
+    assert overstatement("threshold").mean() < overstatement("prevalence").mean() / 4
+
+
+@pytest.mark.slow
+def test_few_positives_are_right_on_average_but_far_off_both_ways():
+    errors = overstatement("few positives")
+    assert abs(errors.mean()) < 3 * errors.sem()
+    assert errors.min() < -0.1 and errors.max() > 0.1
+    assert errors.std() > 1.5 * audits("few positives").eval("repair - repair_truth").std()
 
 
 @pytest.mark.slow
@@ -57,8 +68,8 @@ def test_an_unfair_baseline_reports_a_gain_that_is_not_there():
 @pytest.mark.parametrize("flaw", FLAWS)
 def test_repairs_and_sound_cases_come_close_to_the_truth(flaw):
     errors = audits(flaw).eval("repair - repair_truth")
-    assert abs(errors.mean()) < (0.025 if flaw == SOUND else 0.06)
-    assert errors.abs().mean() < 0.09
+    assert abs(errors.mean()) < (0.02 if flaw in (SOUND, "threshold") else 0.05)
+    assert errors.abs().mean() < 0.07
 
 
 @pytest.mark.slow
@@ -75,11 +86,32 @@ def test_a_brief_is_the_same_whichever_risk_is_the_flaw_and_the_code_is_not():
         assert len({write_code(each, each.flaw) for each in worlds}) == 4
 
 
-def test_every_kind_occurs():
+def test_a_quarter_of_the_cases_is_sound_and_the_flaws_are_about_equally_common():
+    counts = Counter(draw_flaw(np.random.default_rng(number)) for number in range(2000))
+    assert set(counts) == set(FLAWS)
+    assert counts.pop(SOUND) == pytest.approx(500, abs=50)
+    assert max(counts.values()) < 1.5 * min(counts.values())
+
+
+def test_repeated_ids_with_a_random_split_are_often_no_flaw():
     rng = np.random.default_rng(0)
-    counts = Counter(risk for _ in range(500) for risk in draw_risks(rng))
-    assert {*counts, SOUND} == set(FLAWS)
-    assert min(counts.values()) > 50
+    worlds = [draw_world(rng, draw_flaw(rng)) for _ in range(300)]
+    same_ids = [world for world in worlds if world.has_same_ids]
+    assert len(same_ids) > sum(world.flaw == "groups" for world in worlds)
+    assert all("train_test_split" in write_code(world, world.flaw) for world in same_ids)
+    assert all("other rows of the ids" in write_brief(world, rng)[1] for world in same_ids)
+
+
+def test_the_truth_is_scikit_learns_f1():
+    y, flagged = np.random.default_rng(0).random((2, 100)) < 0.3
+    assert f1_of(pd.Series(y, dtype=int), flagged) == pytest.approx(f1_score(y, flagged))
+
+
+def test_reveal_takes_a_numpy_number_and_says_when_the_model_gains_nothing(capsys):
+    draw_case(0, "baseline").reveal("sound", np.float32(0.5))
+    shown = capsys.readouterr().out
+    assert "You expected 0.50." in shown
+    assert "no better than today's method" in shown
 
 
 def test_a_number_gives_one_case_and_no_answer_before_a_guess(capsys):
