@@ -113,9 +113,8 @@ def interval_name(
     codes = _clusters(same_length(losses=losses, groups=groups, times=times), groups, times)
     if few_rows_hold_most(losses):
         return tr("rough interval (a few rows hold most of the loss)")
-    if (
-        len(codes) / _typical_size(np.bincount(codes)) < FEWEST_FOR_95
-    ):  # unequal groups count as fewer
+    clusters = len(codes) / _typical_size(np.bincount(codes))  # unequal groups count as fewer
+    if clusters < FEWEST_FOR_95:
         return tr("rough interval (too few independent rows or groups)")
     if np.ptp(_losses("losses", losses)) == 0:  # every resample is the same, so it has no width
         return tr("rough interval (every row has the same loss)")

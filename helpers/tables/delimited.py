@@ -11,10 +11,13 @@ import numpy as np
 import pandas as pd
 
 from helpers.language import tr
+from helpers.tables.features import ID_NAME
 from helpers.tables.numbers import NUMBER, marks_of
 
 GAPS = ["", "NA", "N/A", "NaN", "nan", "null", "NULL", "?"]  # other spellings go the way of text
 SAMPLE = 100  # rows that suggest which columns to try as numbers
+# Before 3.1, pandas by default drops every digit after the 17th, and counts leading zeros.
+ROUNDS_DECIMALS = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
 
 
 def parse(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
@@ -96,7 +99,8 @@ def read_columns(
     """Return the columns, and the names of those that are numbers with a decimal point.
 
     A column is text unless its numbers have one reading: whole numbers where no cell begins with
-    a needless 0, as a postcode does, or decimals of which one is unlike 1.234.
+    a needless 0, as a postcode does, or decimals of which one is unlike 1.234. Identifiers are
+    never decimals, since 3.1 and 3.10 would be one.
     """
     data = body.encode()
 
@@ -110,6 +114,7 @@ def read_columns(
             skipinitialspace=True,
             skip_blank_lines=False,
             low_memory=False,
+            float_precision="round_trip" if ROUNDS_DECIMALS else None,
             dtype=dict.fromkeys(texts, object),
             dtype_backend="numpy_nullable",  # so that a gap leaves whole numbers whole
             keep_default_na=False,
@@ -119,7 +124,8 @@ def read_columns(
     kinds = {}  # as NumPy names them
     for name, column in read(names, SAMPLE).drop(columns=as_text).items():
         cells = [cell for cell in column.tolist() if cell not in GAPS]
-        if all(map(NUMBER["."].fullmatch, cells)) and ["."] in map(marks_of, cells):
+        is_decimal = all(map(NUMBER["."].fullmatch, cells)) and ["."] in map(marks_of, cells)
+        if is_decimal and not ID_NAME.search(str(name)):
             kinds[name] = "f"
         elif all(cell.removeprefix("-").isdecimal() for cell in cells):
             kinds[name] = "i"
@@ -135,6 +141,7 @@ def _has_codes(body: bytes, separator: str) -> bool:
     """Tell whether some word is digits that begin with a needless 0."""
     data = np.frombuffer(b"\n" + body, np.uint8)
     is_gap = (data <= ord('"')) | (data == ord(separator))  # white space sorts before the quote
+    # NumPy finds the few words that might be codes, and the pattern is tried only on those.
     places = np.flatnonzero(is_gap[:-2] & (data[1:-1] == ord("0")) & (data[2:] >= ord("0")))
     code = re.compile(rf'0\d+(?![^\s"{separator}])'.encode())
     return any(code.match(body, place) for place in places[~is_gap[places + 2]].tolist())

@@ -48,7 +48,9 @@ def read_times(columns: pd.DataFrame, day_first: bool | None) -> pd.Series:
 def _dates(column: pd.Series, day_first: bool | None) -> pd.Series:
     if all(map(ISO_DATE.match, distinct(column))):  # the usual form has one reading
         with suppress(ValueError):
-            return pd.to_datetime(column, format="ISO8601", utc=True).dt.tz_localize(None)
+            pd.to_datetime(column, format="ISO8601", utc=True)  # refuses 2024-13-01
+            # Under "ISO8601", pandas 2 gives a time without a zone the zone of an earlier row.
+            return pd.to_datetime(column, format="mixed", utc=True).dt.tz_localize(None)
     texts = pd.Series(column.unique(), column.unique(), object).str.lower()
     days = each_value(texts.str.replace(CLOCK, "", regex=True), _dashed).astype(object)
     orders = {True: DAY_FIRST, False: MONTH_FIRST, None: [*DAY_FIRST, *MONTH_FIRST, "%y-%m-%d"]}

@@ -310,3 +310,21 @@ def test_folds_of_groups_keep_the_classes_shares():
 def test_folds_in_time_have_like_sizes_when_the_times_do_not():
     table = prepare(CLEAN.assign(day=np.where(ROWS < 70, ROWS // 3, ROWS)), time="day")
     assert [len(rows) for _, rows in folds_for(table)] == [9, 9, 9, 9, 9]
+
+
+def test_small_decimals_keep_all_their_digits(save):
+    values = (ROWS + 1) / 7e18
+    path = save(CLEAN.assign(spend=[f"{value:.40f}" for value in values]).to_csv(index=False))
+    table = prepare(path)
+    assert table.X["spend"].tolist() == table.reader.read(path)["spend"].tolist() == [*values]
+
+
+def test_identifiers_that_are_equal_as_decimals_are_not_copies(save):
+    people = CLEAN.assign(id=[f"{row}.1" for row in ROWS])
+    path = save(pd.concat([people, people[:1].assign(id="0.10")]).to_csv(index=False))
+    assert len(prepare(path).X) == 91
+
+
+def test_a_time_without_a_zone_does_not_take_the_zone_of_another_row():
+    texts = DAYS.dt.strftime("%Y-%m-%d 00:00").mask(ROWS == 0, f"{DAYS[0]:%Y-%m-%d} 08:00+08:00")
+    assert list(prepare(CLEAN.assign(day=texts), time="day").times) == list(DAYS)

@@ -9,7 +9,8 @@ from helpers.sparsity.solver.newton import EPSILON
 def centre(values: np.ndarray, intercept: bool) -> tuple[np.ndarray, np.ndarray]:
     """Return the columns less the means that an intercept takes out, and those means."""
     means = np.ones(len(values)) @ values / len(values) if intercept else np.zeros_like(values[0])
-    # Columns that are centred already, as standardised ones are, need no copy.
+    # Columns that are centred already, as standardised ones are, need no copy. Judging their size
+    # by the first rows can only understate it, which costs no more than the copy.
     if (abs(means) <= EPSILON * abs(values[:100]).max(axis=0)).all():
         return values, means
     centred = values - values[0]  # exact for a constant, which subtracting its mean is not
