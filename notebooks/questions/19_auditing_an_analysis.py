@@ -197,7 +197,7 @@ def correct_the_reported_f1(rng: Generator) -> Draw:
         worked=f"For 100 positives, the use has {negatives_in_use:,} negatives, which is {weight} "
         f"times as many as the test. So FP becomes {FP_in_use}, and TP and FN stay the same. "
         f"F1 = 2 × {TP} / (2 × {TP} + {FP_in_use} + {FN}) = {answer:.2f}.",
-        section="A second case",
+        section="Weights for another prevalence",
     )
 
 

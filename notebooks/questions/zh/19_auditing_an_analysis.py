@@ -154,12 +154,12 @@ def correct_the_reported_f1(rng: Generator) -> Draw:
     negatives, negatives_in_use, FP_in_use = 100 * in_test, 100 * in_use, weight * FP
     claim, answer = f1(FP), f1(FP_in_use)
     return Draw(
-        story=f"某报告根据下面的测试集，声称 F1 为 {claim:.2f}。实际使用时，每个正例对应 {in_use} 个负例。每个类别内部的分布与测试时相同，阈值也不变。",
+        story=f"某报告根据下面的测试集，声称 F1 为 {claim:.2f}。实际使用时，每个正例对应 {in_use} 个反例。每个类别内部的分布与测试时相同，阈值也不变。",
         table=pd.DataFrame(
             {
-                "测试样本": ["100 个正例", f"{negatives} 个负例"],
+                "测试样本": ["100 个正例", f"{negatives} 个反例"],
                 "判为正例": [TP, FP],
-                "判为负例": [FN, negatives - FP],
+                "判为反例": [FN, negatives - FP],
             }
         ),
         ask="你预计实际使用时的 F1 是多少（0 到 1）？",
@@ -173,13 +173,13 @@ def correct_the_reported_f1(rng: Generator) -> Draw:
                 ),
                 (
                     f1(in_use * FP),
-                    f"这是把假正例数乘以了 {in_use}。但测试集中每个正例已经对应 {in_test} 个负例。",
+                    f"这是把假正例数乘以了 {in_use}。但测试集中每个正例已经对应 {in_test} 个反例。",
                 ),
                 (TP / (TP + FP_in_use), "这是实际使用时的精确率。F1 还要计入漏掉的正例。"),
             ],
         ),
-        worked=f"实际使用时，100 个正例对应 {negatives_in_use:,} 个负例，是测试集的 {weight} 倍。所以 FP 变为 {FP_in_use}，TP 和 FN 不变。F1 = 2 × {TP} / (2 × {TP} + {FP_in_use} + {FN}) = {answer:.2f}。",
-        section="第二个案例",
+        worked=f"实际使用时，100 个正例对应 {negatives_in_use:,} 个反例，是测试集的 {weight} 倍。所以 FP 变为 {FP_in_use}，TP 和 FN 不变。F1 = 2 × {TP} / (2 × {TP} + {FP_in_use} + {FN}) = {answer:.2f}。",
+        section="用权重换算到另一个正例比例",
     )
 
 
@@ -204,7 +204,7 @@ def does_the_flaw_explain_the_gap(rng: Generator) -> Draw:
         for size, line, colour in ((15, "o-", MODEL), (60, "s--", TEST)):
             ax.plot(rare_overstatements(size), line, color=colour, label=f"{size} 个正例")
         ax.set_xticks(range(len(TRIED)), [str(each) for each in TRIED])
-        ax.set(xlabel="尝试的模型数", ylabel="报告的 F1 − 真实 F1", ylim=(0, 0.35))
+        ax.set(xlabel="尝试的模型数", ylabel="报告的 F1 − 真实的 F1", ylim=(0, 0.35))
         ax.set_yticks(np.arange(8) * 0.05)
         figure.legend(loc="outside upper center", ncols=2)
 
@@ -235,8 +235,8 @@ def does_the_flaw_explain_the_gap(rng: Generator) -> Draw:
             ),
         ],
         keep_order=True,
-        worked=f"差距为 {gap:.2f}。{positives} 个正例的曲线在 1 个模型处为 {alone:.2f}，在 {models} 个模型处为 {chosen:.2f}。{finding}",
-        section="缺陷会使得分虚高多少？",
+        worked=f"差距为 {gap:.2f}。{positives} 个正例的曲线在一个模型处为 {alone:.2f}，在 {models} 个模型处为 {chosen:.2f}。{finding}",
+        section="缺陷会把得分抬高多少？",
     )
 
 
@@ -297,7 +297,7 @@ def claims_against_fresh_rows(rng: Generator) -> Draw:
         ],
         keep_order=True,
         worked=f"{centre} {spread}",
-        section="大量案例",
+        section="许多案例",
     )
 
 
