@@ -9,6 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 
 from helpers.language import ORIGINAL
+from helpers.quiz.shown import figure_of
 from support.questions import draws_of
 
 pytestmark = pytest.mark.slow
@@ -87,3 +88,12 @@ def test_a_gap_is_called_explained_only_if_new_reports_often_reach_it():
         reaches = 2 * TP / (TP + FP + n) >= float(claim)
         are_rare = [reaches.mean() < 0.05, reaches.any(axis=1).mean() < 0.05]
         assert sum(are_rare) == key_of(draw)
+
+
+def test_the_points_are_scattered_and_shifted_as_the_key_says():
+    for draw in draws("claims_against_fresh_rows")[:12]:
+        truth, claims = figure_of(draw).axes[0].lines[0].get_data()
+        is_wide = np.std(np.diff(claims[np.argsort(truth)])) / np.sqrt(2) > 0.06
+        is_above = np.mean(claims > truth) > 0.8
+        cases = [(True, False), (False, True), (True, True), (False, False)]
+        assert (is_wide, is_above) == cases[key_of(draw)]
