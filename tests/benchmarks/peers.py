@@ -3,6 +3,7 @@
 import io
 import time
 import timeit
+from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout
 
 import numpy as np
@@ -20,34 +21,41 @@ from helpers.comparison import interval_name, loss_interval, paired_interval, sh
 from helpers.diagnosis import bias_variance, read_learning_curve
 from helpers.homework import check
 from helpers.homework.catalogue import answer_key
+from helpers.homework.verdicts import AnswerKey
 from helpers.selection import one_standard_error, three_way_split
 from helpers.thresholds import choose_threshold
 
 
-def split_twice(X, y, stratify=False):
+def split_twice(X: np.ndarray, y: np.ndarray, stratify: bool = False) -> list[np.ndarray]:
     X, _, y, _ = train_test_split(X, y, test_size=0.2, stratify=y if stratify else None)
     return train_test_split(X, y, test_size=0.25, stratify=y if stratify else None)
 
 
-def split_groups_twice(X, y, groups):
+def split_groups_twice(X: np.ndarray, y: np.ndarray, groups: np.ndarray) -> None:
     for size in (0.2, 0.25):
         rest, held_out = next(GroupShuffleSplit(1, test_size=size).split(X, y, groups))
         X, y, groups, *_ = X[rest], y[rest], groups[rest], X[held_out], y[held_out]
 
 
-def assert_close(function, key):
+def assert_close(function: Callable, key: AnswerKey) -> None:
     for case, expected in zip(key.cases, key.expected, strict=True):
         np.testing.assert_allclose(function(*case), expected)
 
 
-def contests(n, n_resampled, n_models, exercise):
+def contests(
+    n: int, n_resampled: int, n_models: int, exercise: str
+) -> Iterator[tuple[str, Callable, Callable]]:
     """Yield a name, our call and the peer's."""
     rng = np.random.default_rng(0)
     X, y, groups = rng.normal(size=(n, 10)), rng.binomial(1, 0.3, n), rng.integers(n // 5, size=n)
     scores, losses = X[:, 0] + 2 * y, rng.exponential(size=n_resampled)
     a, b, hits = (scores > 1).astype(int), (scores > 1.2).astype(int), scores > 0
     yield "three_way_split", lambda: three_way_split(X, y), lambda: split_twice(X, y)
-    yield "  stratify", lambda: three_way_split(X, y, stratify=True), lambda: split_twice(X, y, 1)
+    yield (
+        "  stratify",
+        lambda: three_way_split(X, y, stratify=True),
+        lambda: split_twice(X, y, True),
+    )
     yield (
         "  groups",
         lambda: three_way_split(X, y, groups=groups),
@@ -86,7 +94,7 @@ def contests(n, n_resampled, n_models, exercise):
         lambda: optimize.curve_fit(lambda n, a, b: a * n**b, sizes, cv.mean(axis=1), (1, 0)),
     )
 
-    def draw(rng):
+    def draw(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
         rows = rng.integers(n, size=n_resampled)
         return X[rows], scores[rows]
 
@@ -102,14 +110,14 @@ def contests(n, n_resampled, n_models, exercise):
     yield "check", lambda: check(right), lambda: assert_close(right, key)
 
 
-def cpu_seconds(call):
+def cpu_seconds(call: Callable) -> float:
     timer = timeit.Timer(call, timer=time.process_time)
     with redirect_stdout(io.StringIO()):
         number = max(1, int(0.02 / max(timer.timeit(1), 1e-4)))
         return min(timer.repeat(3, number)) / number
 
 
-def main():
+def main() -> None:
     print(f"{'ms, and ratio to the peer':40}{'small':>17}{'large':>17}")
     small, large = contests(200, 100, 6, "f_beta"), contests(500_000, 10_000, 1000, "nested_errors")
     for pair in zip(small, large, strict=True):
