@@ -80,7 +80,7 @@ class Case:
         if self._world.flaw != SOUND:
             changes = ndiff(self.code.splitlines(), self._repaired.code.splitlines())
             title = tr("The repair: remove the lines with -, and add those with +")
-            _section(title, *(line for line in changes if line.startswith(("-", "+"))))
+            _section(title, *(line for line in changes if not line.startswith("?")))
         _section(tr("The F1 in use"), *self._scores(), tr("You expected {f1:.2f}.", f1=f1))
 
     def results(self) -> dict[str, float]:

@@ -135,7 +135,7 @@ EXPLANATIONS = {
 }
 #: Why a risk is no flaw, when the analysis handles it.
 HANDLED = {
-    "leak": later("The column that changes after y is known is not in `columns`."),
+    "leak": later("The column that gets its value after y is known is not in `columns`."),
     "selection": later("`SelectKBest` sees only training rows."),
     "resampling": later("`pd.concat` copies only training rows, after the split."),
     "groups": later("The test set is split off by id, so its ids are new, as in use."),
