@@ -115,8 +115,7 @@ def faults_on_screen(tmp_path, text):
 @pytest.mark.parametrize(
     ("text", "advice"),
     [
-        ("So $ x $", "no space inside"),
-        ("So\n$$x$$", "a paragraph of its own"),
+        ("So $x", "its closing $"),
         ("@say $\\lamda$", "\\lamda as typed"),
         ("** bold**", "bold is"),
         ("##Two", "a space after"),
@@ -134,6 +133,14 @@ def test_source_that_would_be_projected_is_named(tmp_path, text, advice):
 def test_prices_code_and_formulas_are_not_mistakes(tmp_path):
     text = "It costs $5, or $6.\n\n`x ** 2` and $\\arg\\min_b b$\n```python\n@cache\n#no\n```"
     assert faults_on_screen(tmp_path, text) == []
+
+
+@pytest.mark.parametrize("text", ["So $ x $", "So\n$$x$$"])
+def test_a_formula_may_be_written_as_in_a_notebook(tmp_path, text):
+    (path := tmp_path / "08.md").write_text(OPENING + text, "utf-8")
+    shown = screens_of(read_deck(path), Lesson("08"))[1].text
+    assert "<mi>x</mi>" in shown
+    assert "$" not in shown
 
 
 def test_a_sliders_fault_names_its_first_stop():

@@ -14,7 +14,7 @@ from course.teaching.slides.screens import Screen
 
 #: What is left on a slide when its source was not understood, and how to write it.
 _LEFT_OVER = {
-    r"\$[^\d$][^$]*\$": "write $x$ with no space inside, or $$x$$ as a paragraph of its own",
+    r"\$[a-zA-Z]": "a formula needs its closing $",
     r"\\[a-zA-Z]+": "that LaTeX is unknown, or outside a formula",
     r"\*\*": "bold is **word**, with no space inside",
     r"^#+\w+": "put a space after ##",
