@@ -15,22 +15,26 @@ function patternsOf(query) {
 const count = (text, pattern) => text.match(pattern)?.length ?? 0;
 const articleOf = (html) => new DOMParser().parseFromString(html, "text/html").querySelector("article");
 
-// 1. A search lists first the pages whose title has all the words. Then a page counts for more, the
-// more often it has the phrase. Sphinx's index has no counts, but its excerpts need the pages anyway.
+// 1. A search lists first the pages whose title has all the words, then those with such a section.
+// Among equals, a page counts for more, the more often it has the phrase. Sphinx's index has no
+// counts, but its excerpts need the pages anyway.
 function rankByMentions([phrase, ...words]) {
   const search = Search.query;
   Search.query = async (query) => {
     const pages = new Set(Search._performSearch(...Search._parseQuery(query)).map(([page]) => page));
-    const texts = {};
+    const articles = {};
     await Promise.allSettled([...pages].map(async (page) => {
-      texts[page] = articleOf(await (await fetch(`${page}.html`)).text()).textContent;
+      articles[page] = articleOf(await (await fetch(`${page}.html`)).text());
     }));
     Scorer.score = ([page, title, anchor, , , , kind]) => {
       if (kind === "object") return title.match(/^[a-z_.]+\.(\w+)$/)?.[1] === query ? 1e6 : 0;
-      const text = texts[page] ?? "";
-      const isSubject = !anchor && words.every((word) => count(title, word));
+      const text = articles[page]?.textContent ?? "";
+      const headings = [...(articles[page]?.querySelectorAll("h2") ?? [])];
+      const hasAllWords = (heading) => words.every((word) => count(heading, word));
+      const isSubject = !anchor && hasAllWords(title);
+      const hasSection = headings.some(({ textContent }) => hasAllWords(textContent));
       const rarestWord = Math.min(...words.map((word) => count(text, word)));
-      return 1e4 * isSubject + count(text, phrase) + rarestWord / 1e3;
+      return 1e4 * isSubject + 1e3 * hasSection + count(text, phrase) + rarestWord / 1e3;
     };
     search(query);
   };
