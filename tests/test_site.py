@@ -291,6 +291,8 @@ def test_all_of_every_page_can_be_read_on_a_phone(site, visit):
         ("article p { white-space: nowrap }", "cut off|beyond the edge"),
         (".scrolls { width: 50px } .scrolls::before { content: none !important }", "no sign"),
     ],
+    # xdist reads "::" in an id as another module, so two workers would build the site at once.
+    ids=["wide formula", "small formula", "unbroken text", "unmarked scrolling"],
 )
 def test_that_check_can_fail(visit, style, fault):
     page = visit("notebooks/07_error_analysis.html" if "scrolls" in style else RECALL, PHONE)
