@@ -15,7 +15,7 @@ function patternsOf(query) {
 const count = (text, pattern) => text.match(pattern)?.length ?? 0;
 const articleOf = (html) => new DOMParser().parseFromString(html, "text/html").querySelector("article");
 
-// 1. A search lists first the pages whose title has all the words, then those with such a section.
+// 1. A search lists first the pages whose title has all the words, then lessons with such a section.
 // Among equals, a page counts for more, the more often it has the phrase. Sphinx's index has no
 // counts, but its excerpts need the pages anyway.
 function rankByMentions([phrase, ...words]) {
@@ -32,9 +32,9 @@ function rankByMentions([phrase, ...words]) {
       const headings = [...(articles[page]?.querySelectorAll("h2") ?? [])];
       const hasAllWords = (heading) => words.every((word) => count(heading, word));
       const isSubject = !anchor && hasAllWords(title);
-      const hasSection = headings.some(({ textContent }) => hasAllWords(textContent));
+      const teachesIt = /\/\d\d_/.test(page) && headings.some(({ textContent }) => hasAllWords(textContent));
       const rarestWord = Math.min(...words.map((word) => count(text, word)));
-      return 1e4 * isSubject + 1e3 * hasSection + count(text, phrase) + rarestWord / 1e3;
+      return 1e4 * isSubject + 1e3 * teachesIt + count(text, phrase) + rarestWord / 1e3;
     };
     search(query);
   };
