@@ -51,6 +51,7 @@ def test_the_zip_has_its_scripts_at_the_top_and_is_never_overwritten(tmp_path, m
         assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111 == 0o111
         assert archive.read("setup.sh").startswith(b"#!/usr/bin/env bash\n")
         assert b"scikit-learn==" in archive.read("requirements.txt")
+        assert b"sphinx" not in archive.read("requirements.txt")  # of an extra, so often absent
 
 
 def test_what_is_decided_stands_when_the_time_runs_out(tmp_path, monkeypatch):

@@ -66,7 +66,9 @@ def _course_files() -> Iterator[tuple[str, Path]]:
 
 
 def _requirements() -> Iterator[str]:
-    names = {re.split(r"[^\w.-]", line)[0] for line in metadata.requires("judging-models") or []}
+    # After a ";" stands an extra or another system, and the autograder needs neither.
+    lines = (line for line in metadata.requires("judging-models") or [] if ";" not in line)
+    names = {re.split(r"[^\w.-]", line)[0] for line in lines}
     for name in sorted(names | {"ipython"}):
         if not name.startswith(_ONLY_FOR_EDITING):
             yield f"{name}=={metadata.version(name)}\n"
