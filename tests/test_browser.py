@@ -66,9 +66,7 @@ def test_a_lesson_runs_follows_a_slider_and_keeps_its_picture(tmp_path):
     (tmp_path / "my-course" / "labs" / "my notes #1 50%.ipynb").write_bytes(saved)
     with lab.course_server(tmp_path) as address, lab.browser_page() as page:  # the next day
         page.goto(address)
-        lab.wait_for_kernel(page)
-        opened = page.evaluate("jupyterapp.shell.currentWidget.context.path")
-        assert opened == "labs/my notes #1 50%.ipynb"
+        lab.wait_for_notebook(page, "labs/my notes #1 50%.ipynb")
         lab.scroll_to_cell(page, "explore(draw_line")
         tab = page.evaluate("jupyterapp.shell.currentWidget.id")  # yesterday's is open behind it
         cell = page.locator(f"#{tab} .jp-CodeCell", has_text="explore(draw_line")

@@ -102,12 +102,19 @@ def wait_for_kernel(page: Page) -> None:
     )
 
 
+def wait_for_notebook(page: Page, name: str) -> None:
+    """JupyterLab brings back the last visit's tabs first, so another may be in front at first."""
+    page.wait_for_function(
+        "path => window.jupyterapp?.shell.currentWidget?.context?.path === path", arg=name
+    )
+    wait_for_kernel(page)
+
+
 def open_notebook(page: Page, name: str) -> None:
     page.evaluate(
         "async path => { await jupyterapp.commands.execute('docmanager:open', {path}) }", name
     )
-    page.wait_for_function("path => jupyterapp.shell.currentWidget.context.path === path", arg=name)
-    wait_for_kernel(page)
+    wait_for_notebook(page, name)
 
 
 def run_all_cells(page: Page) -> None:
