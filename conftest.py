@@ -1,6 +1,7 @@
-"""Additions to pytest: inspect a notebook's figures after its last cell, and refuse skips in CI."""
+"""Additions to pytest: inspect a notebook's figures after its last cell, and options for CI."""
 
 import os
+from pathlib import Path
 
 import pytest
 from nbformat.v4 import new_code_cell, new_output
@@ -24,10 +25,11 @@ collect_ignore_glob = ["notebooks/project.ipynb", "notebooks/*/project.ipynb"]
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
     parser.addoption("--every-figure", action="store_true", help="draw each question's 200 times")
+    parser.addoption("--not-passed-in", type=Path, help="a log of `pytest -rp`: run only the rest")
 
 
 @pytest.hookimpl(tryfirst=True)  # so that -k and -m see the new items
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
     last_cells = {item.parent: item for item in items if isinstance(item, IPyNbCell)}
     for notebook, last in last_cells.items():
         # It runs in the notebook's own kernel, and any fault is printed ahead of the last word.
@@ -40,6 +42,11 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.nodeid.startswith(SLOW_FOLDERS):
             item.add_marker(pytest.mark.slow)
+    if log := config.getoption("--not-passed-in"):
+        lines = set(log.read_text(encoding="utf-8").splitlines())
+        passed = {item for item in items if f"PASSED {item.nodeid}" in lines}
+        config.hook.pytest_deselected(items=[*passed])
+        items[:] = [item for item in items if item not in passed]
 
 
 @pytest.hookimpl(tryfirst=True)

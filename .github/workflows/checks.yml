@@ -26,23 +26,13 @@ jobs:
       - uses: actions/checkout@v7
         with:
           fetch-depth: 0 # the git stage clones this checkout
-      - id: newest
-        uses: actions/setup-python@v7
-        with:
-          python-version: "3.x"
-          update-environment: false
       - uses: actions/setup-python@v7
         with:
-          python-version: |
-            3.13
-            3.11
-      - if: startsWith(matrix.stage, 'conda')
-        uses: mamba-org/setup-micromamba@v3
+          python-version: "3.x"
+      - uses: mamba-org/setup-micromamba@v3
       - name: Let bubblewrap make user namespaces
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run ${{ matrix.stage }}
-        env:
-          NEWEST_PYTHON: ${{ steps.newest.outputs.python-path }}
 
   # What a student does: install with no compiler, make a folder, and run the notebooks.
   student:

@@ -55,9 +55,9 @@ def split_rows(
             if last > first:  # a cell holds a line break
                 lines[first] = "\n".join(lines[first : last + 1])
                 is_row[first + 1 : last + 1] = False
-            if row == header or not "".join(row).strip():
+            if row == header or _is_blank(row):
                 is_row[first] = False
-            elif len(row) != width and (len(row) < width or "".join(row[width:]).strip()):
+            elif len(row) != width and (len(row) < width or not _is_blank(row[width:])):
                 message = tr(
                     "Line {line} has {count} of the header's {width} cells. Look for a note, "
                     "a missing cell or an unquoted {separator!r}."
@@ -70,6 +70,10 @@ def split_rows(
         raise ValueError(message.format(line=doubtful[done] + 1, error=error)) from None
     body = "\n".join(compress(lines, is_row.tolist()))
     return names[:width], np.flatnonzero(is_row) + 1, body, tuple(notes)
+
+
+def _is_blank(cells: list[str]) -> bool:
+    return not any(map(str.strip, cells))
 
 
 def _is_doubtful(text: str, separator: str, width: int, header: list[str]) -> np.ndarray:
@@ -86,7 +90,7 @@ def _is_doubtful(text: str, separator: str, width: int, header: list[str]) -> np
 def _rows_have_names(rows: Iterable[list[str]], header: list[str]) -> bool:
     is_last_used = False
     for row in rows:
-        if row != header and "".join(row).strip():
+        if row != header and not _is_blank(row):
             if len(row) != len(header) + 1:
                 return False
             is_last_used |= bool(row[-1])
