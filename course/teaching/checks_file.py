@@ -40,7 +40,10 @@ def _record(exercise: Exercise) -> dict[str, Any]:
             "edges": key.edges,
             "cases": _literal(key.cases),
             "expected": _literal(key.expected),
-            "mistakes": [(hint, [*map(_fields, outcomes)]) for hint, outcomes in key.mistakes],
+            "mistakes": [
+                (each.hint, [*map(_fields, key.outcomes(each.function))])
+                for each in exercise.mistakes
+            ],
             "probe": _source(exercise.probe),
             "essence": _source(exercise.essence),
             "rules": {rule: _source(holds) for rule, holds in exercise.rules.items()},

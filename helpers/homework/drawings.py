@@ -1,6 +1,8 @@
 """Read a student's plot as data, so that an exercise's rules can judge what it shows."""
 
+import pickle
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 from unittest import mock
 
@@ -19,7 +21,7 @@ def drawn_by(draw: Callable[..., Any]) -> Drawing:
 
     before = set(plt.get_fignums())
     try:
-        ax = plt.subplots()[1]
+        ax = pickle.loads(_blank_figure()).axes[0]
         # A kernel's `show` closes the figure. Under any name, it calls that of the backend.
         with mock.patch.object(plt._get_backend_mod(), "show"):
             draw(ax)
@@ -47,6 +49,17 @@ def drawn_by(draw: Callable[..., Any]) -> Drawing:
         **{"xlabel": ax.get_xlabel(), "xscale": ax.get_xscale(), "xlim": ax.get_xlim()},
         **{"ylabel": ax.get_ylabel(), "yscale": ax.get_yscale(), "ylim": ax.get_ylim()},
     }
+
+
+@cache
+def _blank_figure() -> bytes:
+    """Return a pickle, which loads as pyplot's current figure in a third of a new one's time."""
+    import matplotlib.pyplot as plt
+
+    figure = plt.subplots()[0]
+    pickled = pickle.dumps(figure)
+    plt.close(figure)
+    return pickled
 
 
 def _look(artist: Any) -> str:

@@ -19,7 +19,7 @@ class RecordedKey(AnswerKey):
         self.cases, self.expected = (eval(fields[key], {"np": np}) for key in ("cases", "expected"))
         self.edges, self.probe = fields["edges"], fields["probe"]
         self.mistakes = [
-            (hint, [Outcome(**o) for o in known]) for hint, known in fields["mistakes"]
+            (hint, [Outcome(**o) for o in known].__getitem__) for hint, known in fields["mistakes"]
         ]
         self.exercise = Exercise(
             _withheld,

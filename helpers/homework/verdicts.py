@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -50,10 +50,14 @@ class AnswerKey:
         """Call `function` on every input."""
         return list(call_on(function, self.cases, self.probe))
 
+    def outcome(self, function: Callable[..., Any], index: int) -> Outcome:
+        """Call `function` on the case at `index`."""
+        return next(call_on(function, [self.cases[index]], self.probe))
+
     @cached_property
-    def mistakes(self) -> list[tuple[str, list[Outcome]]]:
-        """Each known mistake's hint and outcomes."""
-        return [(each.hint, self.outcomes(each.function)) for each in self.exercise.mistakes]
+    def mistakes(self) -> list[tuple[str, Callable[[int], Outcome]]]:
+        """Each known mistake's hint, and its outcome by case. One case rules most mistakes out."""
+        return [(m.hint, cache(partial(self.outcome, m.function))) for m in self.exercise.mistakes]
 
     def judge(
         self, outcomes: Sequence[Outcome], uses: Uses | None = None, failing: Sequence[str] = ()
@@ -134,13 +138,13 @@ class AnswerKey:
     def _hint(self, outcomes: Sequence[Outcome]) -> str:
         """Return the hint of the known mistake that behaves like the answer."""
         for hint, known in self.mistakes:
-            if all(map(self._behave_alike, range(len(known)), outcomes, known)):
+            if all(self._behave_alike(i, ours, known(i)) for i, ours in enumerate(outcomes)):
                 return tr(hint)
         # Two ways to write one mistake may part at an edge. Then its wrong values must identify it.
         ordinary = [i for i, edge in enumerate(self.edges) if not edge]
         for hint, known in self.mistakes:
-            if all(self._behave_alike(i, outcomes[i], known[i]) for i in ordinary) and any(
-                known[i].value is not None and not self.is_right(i, known[i]) for i in ordinary[1:]
+            if all(self._behave_alike(i, outcomes[i], known(i)) for i in ordinary) and any(
+                known(i).value is not None and not self.is_right(i, known(i)) for i in ordinary[1:]
             ):
                 return tr(hint)
         return ""

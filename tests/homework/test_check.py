@@ -220,8 +220,8 @@ def test_the_exercise_in_the_docs_works_as_a_private_one(tmp_path):
     assert [each.name for each in public] == [each.name for each in ASSIGNMENTS["hw4"].exercises]
     key = AnswerKey(added)
     assert key.judge(key.outcomes(added.reference)).passed
-    for hint, outcomes in key.mistakes:
-        assert hint in key.judge(outcomes).cause
+    for mistake in added.mistakes:
+        assert mistake.hint in key.judge(key.outcomes(mistake.function)).cause
 
 
 @pytest.mark.parametrize(

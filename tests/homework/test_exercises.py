@@ -108,7 +108,8 @@ def test_a_table_of_the_answers_that_check_shows_earns_nothing(exercise):
 @every_exercise
 def test_each_known_mistake_fails_and_draws_its_own_hint(exercise):
     key = answer_key(exercise.name)
-    for hint, outcomes in key.mistakes:
+    for hint, known in key.mistakes:
+        outcomes = [known(index) for index in range(len(key.cases))]
         assert key.judge(outcomes).cause.startswith(hint)
 
 

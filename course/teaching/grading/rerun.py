@@ -24,12 +24,11 @@ _CALLING = threading.Lock()  # a call redirects the output of every thread
 
 
 class _SharedKey(AnswerKey):
-    """A key for several threads. Calling its mistakes takes seconds, so it waits for a need."""
+    """A key for several threads. Its known mistakes are called by whichever needs them first."""
 
-    @property
-    def mistakes(self) -> list[tuple[str, list[Outcome]]]:
+    def outcome(self, function: Callable[..., Any], index: int) -> Outcome:
         with _CALLING, speaking(ORIGINAL):
-            return super().mistakes
+            return super().outcome(function, index)
 
 
 class Keys:
