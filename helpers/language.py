@@ -3,7 +3,7 @@
 import re
 import textwrap
 import tomllib
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -70,11 +70,6 @@ def tr(text: str, /, **values: object) -> str:
         found = (_texts(language, kind).get(text) for kind in ("messages", "exercises"))
         text = next(filter(None, found), text)
     return text.format(**values) if values else text
-
-
-def as_written(name: str, keys: Container[object]) -> str:
-    """Return the English `name` as a notebook wrote it among `keys`: as it is, or translated."""
-    return name if name in keys else tr(name)
 
 
 class _Later(str):

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from itertools import pairwise
 
 ADDRESS_MASK = "[emailaddress]"
@@ -14,12 +15,12 @@ _UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u3007\u3040-\u30ff"
     "\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 )
-_MARK = rf"(?:(?=[^\x00-\u02ff])[{_MARKS}])"  # The first test spares most characters the second.
-_UNSPACED_LETTER = re.compile(rf"(?=\w)[{_UNSPACED}]{_MARK}*")
+_UNSPACED_LETTER = re.compile(rf"(?=\w)[{_UNSPACED}][{_MARKS}]*")
 _WORD = re.compile(
-    rf"((?:{_UNSPACED_LETTER.pattern})+)|[^\W_{_UNSPACED}](?:[^\W_{_UNSPACED}]+|{_MARK})*"
+    rf"((?:{_UNSPACED_LETTER.pattern})+)|[^\W_{_UNSPACED}](?:[^\W_{_UNSPACED}]|[{_MARKS}])*"
 )
-_ASCII_WORD = re.compile(r"[a-z0-9]+")
+# For each byte of UTF-8: itself, or a space if it is ASCII and no letter or digit.
+_BLANK_PUNCTUATION = bytes(b if b > 127 or chr(b).isalnum() else ord(" ") for b in range(256))
 # Soft hyphens, zero-width characters, direction marks and variation selectors.
 _INVISIBLE = re.compile(
     "[\xad\u034f\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]"
@@ -28,17 +29,15 @@ _INVISIBLE = re.compile(
 _LETTER = rf"[^\W{_UNSPACED}]"
 _NAME = rf"(?:{_LETTER}|[.%+=~'-])"
 _LABEL = rf"(?:{_LETTER}|-)+"
-_ADDRESS = re.compile(
-    rf"""
+# Compiled at its first use, since that takes longer than the rest of this file.
+_ADDRESS = rf"""(?xi)
     (?: (?<!{_NAME}){_NAME}++ | "[^"\n]{{1,64}}" ) [@＠] (?: {_LABEL}(?:\.{_LABEL})* | \[[\d.]+\] )
     | (?<!{_NAME}) (?={_NAME}{{1,200}}?%40) {_NAME}++                 # inside a link
     # A name or a host in a script without spaces.
     | (?: [{_UNSPACED}]{{1,16}} | (?<!{_NAME}){_NAME}++ ) @ \w{{1,63}} (?:\.[a-z]{{2,}})+
     | (?<!{_NAME}){_NAME}++ (?:\ ?[(\[{{<]at[)\]}}>]\ ?|\ @\ |&\#64;) {_LABEL}(?:\.{_LABEL})+
     | (?<!{_NAME}){_NAME}++ \ [(\[]?at[)\]]?\  {_LABEL} (?:\ [(\[]?dot[)\]]?\ {_LABEL})+
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
+"""
 # Every address has one of these, and most lines have none.
 _SIGN_OF_ADDRESS = re.compile(r"[@＠]|%40|&#64;|at[)\]}>]|dot[)\] ]")
 _PHONE = re.compile(
@@ -92,15 +91,16 @@ def words(text: str) -> list[str]:
     if not text.isascii():
         # NFKC gives one spelling to "é" as one character or two, and to wide and bold letters.
         text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
-    text = text.casefold()
+    pieces = text.casefold().encode(errors="replace").translate(_BLANK_PUNCTUATION).decode().split()
     if text.isascii():
-        return _ASCII_WORD.findall(text)
+        return pieces
+    return [word for piece in pieces for word in ([piece] if piece.isascii() else _words_in(piece))]
 
-    found = []
-    for match in _WORD.finditer(text):
-        letters = _UNSPACED_LETTER.findall(match[1]) if match[1] else []
-        found += [first + second for first, second in pairwise(letters)] or [match[0]]
-    return found
+
+def _words_in(piece: str) -> Iterator[str]:
+    for match in _WORD.finditer(piece):
+        letters = _UNSPACED_LETTER.findall(match[1] or "")
+        yield from [first + second for first, second in pairwise(letters)] or [match[0]]
 
 
 def mask(text: str) -> str:
@@ -111,7 +111,7 @@ def mask(text: str) -> str:
     """
     _require_text(text)
     text = "\n".join(
-        _ADDRESS.sub(ADDRESS_MASK, line) if _SIGN_OF_ADDRESS.search(line.lower()) else line
+        re.sub(_ADDRESS, ADDRESS_MASK, line) if _SIGN_OF_ADDRESS.search(line.lower()) else line
         for line in text.split("\n")
     )
     text = _PHONE.sub(PHONE_MASK, text)

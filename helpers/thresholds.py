@@ -102,8 +102,10 @@ def choose_threshold(
 
     # argmax returns the first of equals, which is the highest threshold.
     if precision is not None:
-        meets = partial(_meets_precision, tp, fp, confidence)
-        best = np.argmax(np.where(_require(meets, "precision", precision, confidence), tp, -1))
+        # Of the thresholds with equally many false alarms, only the lowest can be the best.
+        lowest = np.flatnonzero(np.diff(fp, append=-1))
+        meets = partial(_meets_precision, tp[lowest], fp[lowest], confidence)
+        best = lowest[_require(meets, "precision", precision, confidence)][-1]
     elif recall is not None:
         meets = partial(_meets_recall, tp, len(positives), confidence)
         best = np.argmax(_require(meets, "recall", recall, confidence))

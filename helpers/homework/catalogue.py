@@ -3,6 +3,7 @@
 import json
 import re
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -57,7 +58,7 @@ def _defined_in(folder: Path, name: str) -> Exercise | None:
     # Running a file is slow, so it must be an exercise file that has the name or may import it.
     words = "|".join(map(re.escape, [name, *(path.stem for path in homes)]))
     mention = re.compile(rf"(?<!\w)({words})(?!\w)".encode())
-    for path in [*homes, *(path for path in sources if mention.search(sources[path]))]:
+    for path in chain(homes, (path for path in sources if mention.search(sources[path]))):
         if b"\nEXERCISES" in sources[path]:
             for exercise in _exercises_in(path, sources[path]):
                 if exercise.name == name:

@@ -86,18 +86,18 @@ class Interrupted(KeyboardInterrupt):
         return [str(self)]  # IPython shows this in place of the traceback
 
 
-def _outcomes(key: AnswerKey, function: Callable[..., Any]) -> list[Outcome]:
-    outcomes = []
+def _outcomes(key: AnswerKey, function: Callable[..., Any]) -> Iterator[Outcome]:
+    done = 0
     try:
         for outcome in call_on(function, key.cases, key.probe):
-            outcomes.append(outcome)
+            yield outcome
+            done += 1
     except KeyboardInterrupt as stop:
         lines = [tr("{name}: stopped. Does a loop never end on this input?", name=key.name)]
-        lines += key.show_input(len(outcomes))
+        lines += key.show_input(done)
         if line := own_line(stop, function):
             lines += [tr("It was at this line:"), f"    {line}"]
         raise Interrupted("\n".join(lines)) from None
-    return outcomes
 
 
 def _is_right(function: Callable[..., Any]) -> bool:
@@ -122,7 +122,7 @@ def _verdict(function: Callable[..., Any], seed: int) -> Verdict:
                 name=name,
             ),
         )
-    outcomes, needs = _outcomes(key, function), uses(function)
+    outcomes, needs = list(_outcomes(key, function)), uses(function)
     if (verdict := key.judge(outcomes, needs)).passed:
         return verdict
     failing = []

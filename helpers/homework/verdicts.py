@@ -43,8 +43,12 @@ class AnswerKey:
         self.cases = exercise.cases(seed)
         edges = [name for name, _ in exercise.edge_cases()]
         self.edges = [""] * (len(self.cases) - len(edges)) + edges
-        reference, probe = exercise.reference, exercise.probe
-        self.expected = [probe(reference, *c) if probe else reference(*c) for c in self.cases]
+
+    @cached_property
+    def expected(self) -> list[Any]:
+        """The reference's answers. A function that is not yet written needs none."""
+        reference, probe = self.exercise.reference, self.exercise.probe
+        return [probe(reference, *c) if probe else reference(*c) for c in self.cases]
 
     def outcomes(self, function: Callable[..., Any]) -> list[Outcome]:
         """Call `function` on every input."""

@@ -8,7 +8,7 @@ from matplotlib.ticker import LogLocator
 from numpy.typing import ArrayLike
 
 from helpers.diagnosis.curve import Curve
-from helpers.language import as_written, later, tr
+from helpers.language import later, tr
 from helpers.plots.style import MODEL, MUTED, OTHERS, TRAIN, TRUTH, VALIDATION, new_axes
 from helpers.selection import standard_error
 
@@ -76,7 +76,7 @@ def plot_error_parts(parts: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     ax = new_axes(ax)
     places, bottom = np.arange(len(parts)), np.zeros(len(parts))
     for name, colour in PART_COLOURS.items():
-        heights = parts[as_written(name, parts)].to_numpy()
+        heights = parts.rename(columns=tr)[tr(name)].to_numpy()
         ax.bar(places, heights, bottom=bottom, color=colour, label=tr(name))
         bottom = bottom + heights
     ax.set_xticks(places, [f"{value:g}" for value in parts.index])
@@ -91,8 +91,9 @@ def plot_error_parts(parts: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
 def plot_parts_of_one(parts: dict[str, float], *, ax: Axes | None = None) -> Axes:
     """Draw one model's `noise`, `bias²` and `variance` side by side, each with its value."""
     ax = new_axes(ax)
-    heights = [max(parts[as_written(name, parts)], 0) for name in PART_COLOURS]
-    bars = ax.bar(list(map(tr, PART_COLOURS)), heights, color=list(PART_COLOURS.values()))
+    names = list(map(tr, PART_COLOURS))
+    heights = pd.Series(parts).rename(tr)[names].clip(lower=0)
+    bars = ax.bar(names, heights, color=list(PART_COLOURS.values()))
     ax.bar_label(bars, fmt="%.4f")
     ax.set(ylabel=tr("part of the expected squared error"), ylim=(0, 1.15 * max(0.12, *heights)))
     ax.grid(visible=False, axis="x")

@@ -9,7 +9,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from mpl_toolkits.mplot3d import Axes3D
 
-from helpers.language import as_written, tr
+from helpers.language import tr
 from helpers.plots.penalties import method_colour
 from helpers.plots.style import MODEL, MUTED, OTHERS, TRUTH, new_axes
 
@@ -90,11 +90,10 @@ def plot_duel(errors: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Scatter "Group Lasso" errors against "Lasso" errors, by the index level `truth`."""
     ax = new_axes(ax)
     looks = zip(("Group Lasso", "Lasso"), "os", strict=True)
-    by_truth = errors.groupby(as_written("truth", errors.index.names))
-    grouped = as_written("Group Lasso", errors)
+    by_truth = errors.rename_axis(index=tr).rename(columns=tr).groupby(tr("truth"))
     for (truth, runs), (favoured, marker) in zip(by_truth, looks, strict=True):
-        colour = method_colour(favoured)
-        ax.scatter(runs["Lasso"], runs[grouped], 22, colour, marker=marker, label=tr(truth))
+        points = runs["Lasso"], runs[tr("Group Lasso")]
+        ax.scatter(*points, 22, method_colour(favoured), marker=marker, label=tr(truth))
     top = 1.08 * errors.max(axis=None)
     ax.plot([0, top], [0, top], color=MUTED, linewidth=1)
     ax.text(0.97, 0.04, tr("Group Lasso is better"), ha="right", transform=ax.transAxes)

@@ -24,7 +24,7 @@ METHOD_COLOURS = {
 
 def method_colour(method: str) -> str:
     """Return the colour of a method, named in English or in the notebook's language."""
-    return (METHOD_COLOURS | {tr(name): each for name, each in METHOD_COLOURS.items()})[method]
+    return {tr(name): colour for name, colour in METHOD_COLOURS.items()}[tr(method)]
 
 
 def draw_zero_lines(ax: Axes) -> None:
@@ -56,7 +56,7 @@ def plot_contact(method: str, X: np.ndarray, trail: np.ndarray, *, ax: Axes | No
     """
     centre, coef = trail[0], trail[-1]
     ax = new_axes(ax)
-    colour, norm = method_colour(method), {"Lasso": 1, "Ridge": 2, tr("Ridge"): 2}[method]
+    colour, norm = method_colour(method), 1 if method == "Lasso" else 2
     angles = np.linspace(0, 2 * np.pi, 121)  # includes the four corners
     circle = np.array([np.cos(angles), np.sin(angles)])
     ball = circle / np.linalg.norm(circle, norm, axis=0) * np.linalg.norm(coef, norm)

@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from helpers.language import as_written, later, tr
+from helpers.language import later, tr
 from helpers.plots.penalties import METHOD_COLOURS, method_colour
 from helpers.plots.style import MODEL, MUTED, OTHERS, TRUTH, TWO_PANELS, new_axes
 
@@ -71,7 +71,7 @@ def plot_search_cost(nodes: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
 def plot_contest(errors: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Draw each method's mean error by the index level `noise`, with two standard errors."""
     ax = new_axes(ax)
-    by_noise = errors.groupby(as_written("noise", errors.index.names))
+    by_noise = errors.rename_axis(index=tr).groupby(tr("noise"))
     means, margins = by_noise.mean(), 2 * by_noise.sem()
     for method in errors:
         mean, margin, colour = means[method], margins[method], method_colour(method)

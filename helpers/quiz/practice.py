@@ -4,7 +4,7 @@ import string
 import unicodedata
 from collections.abc import Callable
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import ipywidgets as widgets
@@ -39,10 +39,9 @@ class Quiz:
     def __init__(self, lesson: str | int) -> None:
         self.rng = np.random.default_rng()
         self.own = lesson_questions(lesson)
-        earlier = (number for number in question_files() if number < self.own[0].lesson)
-        self.so_far = [q for number in earlier for q in lesson_questions(number)] + self.own
+        self.earlier = [number for number in question_files() if number < self.own[0].lesson]
         self.starts = [_button(tr("This lesson"), partial(self.start, is_mixed=False))]
-        if len(self.so_far) > len(self.own):
+        if self.earlier:
             self.starts.append(_button(tr("Everything so far"), partial(self.start, is_mixed=True)))
         self.next = _button(tr("Next question"), self.ask)
         self.stem, self.feedback = _html(), _html()
@@ -50,6 +49,11 @@ class Quiz:
         self.box = widgets.VBox([self.stem, self.answers, self.feedback, self.steps])
         self.score_line: Any = None
         self.is_open = False
+
+    @cached_property
+    def so_far(self) -> list[Question]:
+        """The questions of a mixed round. Their files are run only if one is started."""
+        return [q for number in self.earlier for q in lesson_questions(number)] + self.own
 
     def display(self) -> None:
         """Show the quiz, and under it the score, which is saved with the notebook."""
