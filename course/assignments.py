@@ -31,6 +31,11 @@ class Assignment:
         """The short name, such as ``"hw3"``."""
         return short_name(self.path)
 
+    @property
+    def possible(self) -> int:
+        """What the functions are worth together."""
+        return sum(exercise.points or 0 for exercise in self.exercises)
+
     @cached_property
     def editions(self) -> list[Notebook]:
         """The master in each language that has it. For a copy, those of the course's own."""

@@ -20,13 +20,18 @@ SET_UP = """\
 UNQUOTABLE = re.compile(r'["`$\\{}\r\n]|^-')
 
 
+def requirements() -> dict[str, str]:
+    """Return the course's requirements by name, but for an extra's or another system's."""
+    lines = (line for line in requires("judging-models") or [] if ";" not in line)
+    return {re.split(r"[^\w.-]", line)[0]: line for line in lines}
+
+
 def set_up_code(source: str) -> str:
     """Return the cell's code. Only `%pip` lines do anything, and the grader skips those."""
-    wanted = {re.split(r"[^\w.-]", line)[0]: line for line in requires("judging-models") or []}
     libraries = [
         f'"{line}"' if name == "scikit-learn" else name
-        for name, line in wanted.items()
-        if not name.startswith("jupyterlab") and ";" not in line  # a marker names some other system
+        for name, line in requirements().items()
+        if not name.startswith("jupyterlab")
     ]
     note = tr(
         "On Colab or Kaggle, run this cell first, each time you connect. No restart is needed."

@@ -3,13 +3,16 @@
 import json
 import re
 from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import product
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from course.files import fingerprint
 from course.markers import language_of, question_in
-from helpers.language import later, tr
+from helpers.language import LANGUAGES, later, speaking, tr
+from helpers.verdict_lines import NOT_YET, RIGHT
 
 #: The layout of a template. Raise it when a notebook handed out earlier could be graded wrongly.
 FORMAT_VERSION = 1
@@ -59,6 +62,15 @@ class Cell:
     count: int = 0  # its execution count, if it was run
     notes: dict[str, Any] = field(default_factory=dict)  # the metadata of its outputs
     outputs: tuple[Output, ...] = ()
+
+    def verdicts(self) -> list[tuple[str, bool]]:
+        """Return each function that `check` judged here, in any language, and if it was right."""
+        found = (
+            (line.start(), line[1], verdict == RIGHT)
+            for verdict, language in product((RIGHT, NOT_YET), LANGUAGES)
+            for line in _pattern(verdict, language).finditer(self.printed)
+        )
+        return [(name, is_right) for _, name, is_right in sorted(found)]
 
 
 @dataclass(frozen=True)
@@ -111,16 +123,21 @@ def short_name(path: Path) -> str:
 
 
 def read_notebook(path: Path, name: str) -> Notebook:
-    """Read `path`, which was handed in as `name`, or raise `NeedsReview`.
+    """Read `path`, which was handed in as `name`, or raise `NeedsReview`."""
+    return parse_notebook(read_content(path), name)
 
-    nbformat is not used: it objects to things, such as repeated cell ids, that harm no answer.
-    """
+
+def read_content(path: Path) -> bytes:
     try:
-        content = path.read_bytes()
+        return path.read_bytes()
     except OSError as error:
         raise NeedsReview(
             later("it cannot be read ({strerror})", strerror=error.strerror)
         ) from None
+
+
+def parse_notebook(content: bytes, name: str) -> Notebook:
+    """nbformat is not used: it objects to things, such as repeated ids, that harm no answer."""
     if not content or content.isspace():
         raise NeedsReview(later("the file is empty"))
     try:
@@ -142,10 +159,7 @@ def read_notebook(path: Path, name: str) -> Notebook:
     )
     if sum(map(len, notebook.code)) > MAX_CODE_CHARACTERS:
         raise NeedsReview(
-            later(
-                "it has more than {max_code_characters:,} characters of code",
-                max_code_characters=MAX_CODE_CHARACTERS,
-            )
+            later("it has more than {most:,} characters of code", most=MAX_CODE_CHARACTERS)
         )
     return notebook
 
@@ -171,6 +185,13 @@ def student_source(source: str, kind: str) -> str:
     if region is not None:
         raise ValueError(f"has no END {region}")
     return "\n".join(lines).rstrip()
+
+
+@cache
+def _pattern(verdict: str, language: str) -> re.Pattern[str]:
+    with speaking(language):
+        words = re.escape(tr(verdict, name="NAME", count="COUNT", reason="").strip())
+    return re.compile("(?m)^" + words.replace("NAME", r"(\w+)").replace("COUNT", r"\d+"))
 
 
 def _read_cell(cell: Any) -> Cell:

@@ -1,10 +1,9 @@
 """A student's folder: where it is, which language it speaks, and what they saved in it."""
 
-import os
 from pathlib import Path
 
 from course.files import fingerprint
-from course.notebooks import NeedsReview, Notebook, read_notebook
+from course.notebooks import NeedsReview, Notebook, parse_notebook, read_content
 from course.studying.copies import HANDED_OUT, PREVIOUS, handed_out_in
 from helpers.language import LANGUAGES, ORIGINAL, current_language, edition_folder
 
@@ -46,11 +45,11 @@ def saved_notebooks(folder: Path) -> Saved:
     saved: Saved = {}
     for path in sorted(filter(Path.is_file, paths), key=lambda path: (path.stat().st_mtime, path)):
         name = path.relative_to(folder).as_posix()
-        if not (os.access(path, os.R_OK) and fingerprint(path.read_bytes()) in given):
-            try:
-                saved[name] = read_notebook(path, name)
-            except NeedsReview as cause:
-                saved[name] = cause
+        try:
+            if fingerprint(content := read_content(path)) not in given:
+                saved[name] = parse_notebook(content, name)
+        except NeedsReview as cause:
+            saved[name] = cause
     return saved
 
 

@@ -1,13 +1,11 @@
 """Read what a student has done from the outputs that they saved. Nothing is run."""
 
 import re
-from collections.abc import Iterator
 from functools import cache
 
+from course.answers import written_answers
 from course.notebooks import Cell, Notebook, read_notebook
-from course.teaching.grading.written import written_answers
-from helpers.language import LANGUAGES, current_language, edition_folder, later, speaking, tr
-from helpers.verdict_lines import NOT_YET, RIGHT
+from helpers.language import current_language, edition_folder, later, tr
 
 QUIZ = re.compile(r"^quiz\(", re.MULTILINE)
 # What an exercise calls for, unless it is right.
@@ -28,7 +26,10 @@ def read_work(name: str, copies: list[Notebook]) -> tuple[list[str], str]:
     for copy in copies:
         # A cell's count says when it was run, which need not be from the top down.
         for cell in sorted(copy.cells, key=lambda cell: cell.count):
-            exercises |= {key: step for key, step in _verdicts(cell, copy) if key in exercises}
+            for key, is_right in cell.verdicts():
+                if key in exercises:
+                    if_right = CHECK_AGAIN if _is_edited(key, cell, copy) else ""
+                    exercises[key] = if_right if is_right else MEND
             score = _score(cell) or score
         # Against another language's original, the questions themselves would pass for answers.
         answers = written_answers(copy, list(written), _original(name, copy.language))
@@ -51,23 +52,6 @@ def read_work(name: str, copies: list[Notebook]) -> tuple[list[str], str]:
 @cache
 def _original(name: str, language: str) -> Notebook:
     return read_notebook(edition_folder("notebooks", language) / name, name)
-
-
-def _verdicts(cell: Cell, notebook: Notebook) -> Iterator[tuple[str, str]]:
-    """Yield each exercise that the cell checked, with what it calls for."""
-    for line in cell.printed.splitlines():
-        for language in LANGUAGES:  # a folder may have changed its own
-            if found := _pattern(NOT_YET, language).match(line):
-                yield found[1], MEND
-            elif found := _pattern(RIGHT, language).match(line):
-                yield found[1], CHECK_AGAIN if _is_edited(found[1], cell, notebook) else ""
-
-
-@cache
-def _pattern(verdict: str, language: str) -> re.Pattern[str]:
-    with speaking(language):
-        words = re.escape(tr(verdict, name="NAME", count="COUNT", reason="").strip())
-    return re.compile(words.replace("NAME", r"(\w+)").replace("COUNT", r"\d+"))
 
 
 def _is_edited(name: str, checking: Cell, notebook: Notebook) -> bool:

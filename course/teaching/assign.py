@@ -19,14 +19,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     """Write the template, and what `check` needs for the exercises that are not the course's."""
-    # Imported here so that the other commands, and `--help`, start at once.
+    # Imported here so that `--help` does not wait for Jupyter's libraries.
     import nbformat
 
     from course.assignments import load_assignment
     from course.handouts import make_template
     from course.teaching.checks_file import record
-    from course.teaching.grading.command import FIRST_UNUSED_SEED
-    from course.teaching.grading.rerun import Keys
+    from course.teaching.grading.rerun import FIRST_UNUSED_SEED, Keys
     from course.teaching.handout_checks import confirm_handout
     from helpers.homework.catalogue import RECORDING_SUFFIX
 
@@ -57,7 +56,6 @@ def run(arguments: argparse.Namespace) -> int:
         files[checks_file] = f"{recording}\n".encode()
     for name, content in files.items():
         write_whole(out / name, content)
-    points = sum(each.points or 0 for each in assignment.exercises)
-    points += sum(assignment.questions.values())
+    points = assignment.possible + sum(assignment.questions.values())
     print(f"Give students what is in {out}: {' and '.join(files)}. It is worth {points} points.")
     return 0

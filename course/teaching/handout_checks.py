@@ -9,12 +9,12 @@ from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
+from course.answers import written_answers
 from course.assignments import Assignment
 from course.errors import CourseError
 from course.markers import ANSWER_LABEL, any_word_for
 from course.notebooks import ANSWER_STUB, STUBS, Cell, Notebook
 from course.running import run_cells
-from course.teaching.grading.written import written_answers
 from helpers.language import tr
 
 _LIKE_A_LABEL = re.compile(rf"^\W*{any_word_for('answer')}\W*\d", re.IGNORECASE | re.MULTILINE)

@@ -1,6 +1,8 @@
 """Keep what students wrote as text, in a terminal, a file or a spreadsheet."""
 
 import re
+import unicodedata
+from functools import cache
 
 # Control characters, halves of surrogate pairs, and the marks that reverse the reading direction.
 _UNPRINTABLE = re.compile(
@@ -18,6 +20,12 @@ _SHORT_INTEGER = re.compile(r"[1-9]\d{0,10}")
 def printable(text: str) -> str:
     """Replace the characters that a terminal would obey or a file cannot hold."""
     return _UNPRINTABLE.sub("\ufffd", text)
+
+
+@cache
+def letters(text: str) -> str:
+    """Return the letters and digits of `text`, in one case and width."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).casefold())
 
 
 def tell(line: str) -> None:

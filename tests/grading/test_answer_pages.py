@@ -9,9 +9,9 @@ import pytest
 from markupsafe import Markup
 from PIL import Image
 
+from course.answers import written_answers
 from course.notebooks import read_notebook
 from course.pages import page
-from course.teaching.grading.written import written_answers
 from course.teaching.results.markup import render
 from course.teaching.results.record import Answer
 from support.grading import TEMPLATE, TOY

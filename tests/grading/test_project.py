@@ -111,7 +111,7 @@ def test_an_older_folder_gets_it(options, tmp_path):
 
 
 def test_the_samples_from_download_to_feedback(tmp_path, monkeypatch):
-    monkeypatch.setattr("course.teaching.grading.run.Runners", None)  # nothing may run
+    monkeypatch.setattr("course.teaching.grading.command.Runners", None)  # nothing may run
     assert main(["grade", "project", str(SAMPLES), "--out", str(tmp_path)]) == 0
     record = read_record(tmp_path)
     for language in LANGUAGES:

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
+from course.answers import written_answers
 from course.assignments import confirm_assignment
 from course.notebooks import Cell, NeedsReview, Notebook, read_notebook
-from course.teaching.grading.written import written_answers
 from support.grading import DOUBLE, TEMPLATE, TOY, notebook_json
 
 

@@ -181,7 +181,7 @@ RARE = "calls = []\ndef double(x):\n    calls.append(1)\n    return 2 * x + (len
 LOOKS = {
     "wrong, as the student was told": ([WRONG], {}, 0, ""),
     "an unrelated error, and told": (["1 / 0", WRONG], {"printed": "double: not yet."}, 0, ""),
-    "stored as right": ([WRONG], {"printed": "double: right on all 30"}, 0, "stored output says"),
+    "stored as right": ([WRONG], {"printed": "double: right on all 30 inputs."}, 0, "says right"),
     "newer Python": (
         [WRONG, NEWER],
         {"printed": "double: not yet.", "python": "3.99.1"},

@@ -10,7 +10,7 @@ from unittest.mock import patch
 from openpyxl import load_workbook
 
 from course.cli import main
-from course.teaching.grading import run
+from course.teaching.grading import command
 from support.grading import ADD_UP, CHECKS, DOUBLE, SETUP, TOY_FOLDER, notebook_json, shared_runners
 
 SQUARES = "def double(x):\n    return x * x"
@@ -35,7 +35,7 @@ def grade(submissions, out, *options):
     runners, master = shared_runners("trusting"), Path(_private().name, "hw9_toy.ipynb")
     arguments = ["grade", master, submissions, "--out", out, "--trust", "--workers", 1, *options]
     with (
-        patch.multiple(run, Runners=lambda _: runners, trusting_sandbox=lambda *_: None),
+        patch.multiple(command, Runners=lambda _: runners, trusting_sandbox=lambda *_: None),
         patch.object(runners, "close"),
     ):
         return main(list(map(str, arguments)))

@@ -5,7 +5,11 @@ from pathlib import Path
 
 from course.errors import CourseError
 from course.files import is_in_use, write_whole
+from course.teaching.exams.dealing import deal
+from course.teaching.exams.formats import exam_files
 from helpers.language import LANGUAGES, ORIGINAL, speaking
+from helpers.plots import use_course_style
+from helpers.quiz.draws import CONTROL_CHARACTER
 
 MOST_VERSIONS = 26  # they are named by letters
 
@@ -27,12 +31,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    # Imported here so that the other commands, and `--help`, start at once.
-    from course.teaching.exams.dealing import deal
-    from course.teaching.exams.formats import exam_files
-    from helpers.plots import use_course_style
-    from helpers.quiz.draws import CONTROL_CHARACTER
-
     out = arguments.out
     if is_in_use(out):
         raise CourseError(f"--out: {out} is already in use. Name a new folder.")

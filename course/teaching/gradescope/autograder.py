@@ -17,8 +17,8 @@ from course.errors import CourseError
 from course.files import write_whole
 from course.teaching.gradescope.command import SETTINGS
 from course.teaching.grading.batch import Grader, grade_one
-from course.teaching.grading.command import FIRST_UNUSED_SEED, SECONDS
-from course.teaching.grading.processes import Limits, Runners
+from course.teaching.grading.processes import SECONDS, Limits, Runners
+from course.teaching.grading.rerun import FIRST_UNUSED_SEED
 from course.teaching.grading.sandbox import trusting_sandbox
 from course.teaching.grading.submissions import MB, find_submissions
 from course.teaching.names.students import Student

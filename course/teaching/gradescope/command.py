@@ -2,12 +2,13 @@
 
 import argparse
 import json
-import re
 import sys
 from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
+from course.assignments import exercise_file, find_master, load_assignment
+from course.colab import requirements
 from course.errors import CourseError
 from course.files import write_whole, zip_bytes
 from course.teaching.grading.stage import own_files
@@ -28,8 +29,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     """Write a zip that holds this installation's grader, so that both give the same grades."""
-    from course.assignments import exercise_file, find_master, load_assignment
-
     master = find_master(arguments.homework)
     assignment = load_assignment(master)
     if assignment.is_project:
@@ -48,8 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
     files = {name: text.encode() for name, text in texts.items()}
     files |= {name: path.read_bytes() for name, path in paths.items()}
     write_whole(out, zip_bytes(files, executable=_SCRIPTS))
-    points = sum(exercise.points or 0 for exercise in assignment.exercises)
-    print(f"Upload {out} as the autograder, and set the autograder's points to {points}.")
+    print(f"Upload {out} as the autograder, and set its points to {assignment.possible}.")
     return 0
 
 
@@ -66,9 +64,6 @@ def _course_files() -> Iterator[tuple[str, Path]]:
 
 
 def _requirements() -> Iterator[str]:
-    # After a ";" stands an extra or another system, and the autograder needs neither.
-    lines = (line for line in metadata.requires("judging-models") or [] if ";" not in line)
-    names = {re.split(r"[^\w.-]", line)[0] for line in lines}
-    for name in sorted(names | {"ipython"}):
+    for name in sorted({*requirements(), "ipython"}):
         if not name.startswith(_ONLY_FOR_EDITING):
             yield f"{name}=={metadata.version(name)}\n"

@@ -1,24 +1,24 @@
 """Grade a class: run the submissions in parallel, and record each as it comes back."""
 
 import time
-import warnings
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, replace
 from pathlib import Path
-from threading import Event, Lock
+from threading import Event
 
-from joblib import Parallel, delayed
 from tqdm import tqdm
 
+from course.answers import Answer, split_label, stray_text, written_answers
 from course.assignments import Assignment, confirm_assignment
 from course.errors import CourseError
 from course.files import fingerprint
-from course.notebooks import DELIMITER, NeedsReview, Notebook, read_notebook
+from course.markers import OPEN_RUBRIC
+from course.notebooks import DELIMITER, NeedsReview, Notebook, read_notebook, student_source
 from course.teaching.grading.points import Marker
 from course.teaching.grading.processes import Limits, Runners
 from course.teaching.grading.rerun import Keys, Rerun, Supervisor
 from course.teaching.grading.submissions import Submission
-from course.teaching.grading.written import stray_text, task_in, written_answers
 from course.teaching.results.feedback import report
 from course.teaching.results.record import Paper, Record, Result, Task
 from course.teaching.results.views import AFTER_EXERCISES, BEFORE_EXERCISES, GRADES
@@ -38,8 +38,7 @@ def paper_of(assignment: Assignment) -> Paper:
     if taken := exercises.keys() & {*BEFORE_EXERCISES, *AFTER_EXERCISES}:
         raise CourseError(f"Rename the exercise {taken.pop()}: {GRADES} has such a column.")
     questions = {id: _question(id, assignment) for id in assignment.questions}
-    possible = sum(task.points for task in exercises.values())
-    return Paper(assignment.name, exercises, possible, questions, assignment.path.stem)
+    return Paper(assignment.name, exercises, assignment.possible, questions, assignment.path.stem)
 
 
 def _question(id: str, assignment: Assignment) -> Task:
@@ -52,37 +51,40 @@ def _question(id: str, assignment: Assignment) -> Task:
     return replace(task, translations=translations) if is_unedited else task
 
 
+def task_in(master: Notebook, question: str, points: int) -> Task:
+    """Return a question as students get it, and its model answer or else any open rubric."""
+    asking = master.questions()[question]
+    asked = student_source(asking.source, asking.kind).partition(OPEN_RUBRIC)[0]
+    rubric = Answer(asking.source.partition(OPEN_RUBRIC)[2].strip(), asking.pictures)
+    for cell in master.cells:
+        label, text = split_label(cell.source)
+        if label == question and DELIMITER.search(text):
+            kept = "\n".join(line for line in text.splitlines() if not DELIMITER.search(line))
+            rubric = Answer(kept.strip(), cell.pictures)
+    return Task(points, "", Answer(asked, asking.pictures), rubric or Answer())
+
+
 def grade_all(
     judge: Judge, record: Record, waiting: dict[int, Submission], out: Path, workers: int
 ) -> None:
     """Save `record` in `out` first, then as the results at the `waiting` places come in."""
     record.save(out)
     stop, next_saving = Event(), 0.0
-    busy = {place: Lock() for place in waiting}
-
-    def run(place: int) -> tuple[int, Result]:
-        with busy[place]:
-            return place, grade_one(judge, waiting[place], record.results[place], stop)
-
-    # Threads suffice: each mostly waits for a process of its own.
-    parallel = Parallel(workers, backend="threading", return_as="generator_unordered")
-    finished = parallel(map(delayed(run), waiting))
-    progress = tqdm(desc="Grading", total=len(waiting), unit="file", disable=None)
+    pool = ThreadPoolExecutor(workers)  # threads suffice: each mostly waits for its own process
     try:
-        for place, result in finished:
-            record.results[place] = replace(result, report=report(result, record.paper))
-            progress.update()
+        places = {
+            pool.submit(grade_one, judge, submission, record.results[place], stop): place
+            for place, submission in waiting.items()
+        }
+        for done in tqdm(as_completed(places), "Grading", len(places), unit="file", disable=None):
+            result = done.result()
+            record.results[places[done]] = replace(result, report=report(result, record.paper))
             if (started := time.monotonic()) >= next_saving:
                 record.save(out)
                 next_saving = started + _WORK_BETWEEN_SAVINGS * (time.monotonic() - started)
     finally:
         stop.set()
-        progress.close()
-        with warnings.catch_warnings(action="ignore"):  # joblib's, about unfinished tasks
-            finished.close()
-        for lock in busy.values():  # joblib waits for no thread, and each has a process to end
-            with lock:
-                pass
+        pool.shutdown(cancel_futures=True)  # and wait, since each thread has a process to end
         record.save(out)
 
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from course.notebooks import Notebook
 from course.teaching.grading.rerun import Keys, Rerun, Trial
 from course.teaching.results.record import Mark
-from helpers.homework.verdicts import NOT_YET, RIGHT, Verdict
-from helpers.language import LANGUAGES, ORIGINAL, current_language, later, speaking, tr
+from helpers.homework.verdicts import NOT_YET, Verdict
+from helpers.language import ORIGINAL, current_language, later, speaking, tr
 
 # An honest slip that `check`'s 30 inputs all miss is rare, so it misses most fresh ones too.
 # A table of `check`'s answers does not.
@@ -79,7 +79,8 @@ class Marker:
     def _doubt(self, name: str, trials: list[Trial], verdict: Verdict) -> str:
         """Say why the student's own `check` may have said something else, if it may have."""
         because = _aside(self._incident()) if self.rerun.incidents else ""
-        if self._stored(name, RIGHT):
+        stored = {each for cell in self.notebook.cells for each in cell.verdicts()}
+        if (name, True) in stored:
             return later(
                 "{name}'s stored output says right, but the rerun does not{because}",
                 name=name,
@@ -100,7 +101,7 @@ class Marker:
         hindrances += [trial.trouble for trial in trials if trial.trouble]
         # A stored "not yet" may have had another reason, so it must show this very one.
         hindrances = [each for each in hindrances if not self._shows(each)]
-        is_told = self._stored(name, NOT_YET) and not self._newer_syntax()
+        is_told = (name, False) in stored and not self._newer_syntax()
         if hindrances or (because and not is_told):
             because = because or _aside(hindrances[0])
             return later("{name} may be right elsewhere{because}", name=name, because=because)
@@ -133,15 +134,6 @@ class Marker:
         """Tell whether a stored output holds `text`, however its lines were broken."""
         printed = "".join(cell.printed for cell in self.notebook.cells)
         return "".join(text.rstrip(".").split()) in "".join(printed.split())
-
-    def _stored(self, name: str, verdict: str) -> bool:
-        """Tell whether an output holds that verdict of `check`'s, in any language."""
-        for language in LANGUAGES:
-            with speaking(language):
-                opening = tr(verdict, name=name, count="\n", reason="\n").partition("\n")[0]
-            if any(f"\n{opening.rstrip(' .')}" in f"\n{c.printed}" for c in self.notebook.cells):
-                return True
-        return False
 
     def _definitions(self, name: str) -> int:
         return self.notebook.functions().count(name)

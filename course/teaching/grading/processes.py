@@ -18,6 +18,7 @@ from course.errors import CourseError
 from course.teaching.grading.sandbox import Sandbox
 from helpers.language import later
 
+SECONDS, MEGABYTES = 30, 2048  # the usual limits
 MAX_REPLY_BYTES = 16 * 2**20
 MAX_PROCESSES = 16
 STEPS_A_NOTEBOOK = 20  # a whole notebook may take as long as this many of the slowest steps

@@ -9,12 +9,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
+from course.answers import Answer, is_given, joined, split_label, without_stub
 from course.assignments import PROJECT_LESSON, Assignment, confirm_assignment, read_editions
 from course.markers import LESSON_TITLE, STEP, question_in
 from course.notebooks import Cell, NeedsReview, Notebook, Output
-from course.teaching.grading.written import is_given, joined, split_label, without_stub
 from course.teaching.results.markup import CUT
-from course.teaching.results.record import Answer, Result
+from course.teaching.results.record import Result
 from helpers.language import current_language, later, speaking, tr
 
 #: Places that are no question's: above the first step, and under a heading that is no step.

@@ -19,6 +19,7 @@ from helpers.homework.model import Exercise
 from helpers.homework.verdicts import AnswerKey, Verdict
 from helpers.language import ORIGINAL, later, speaking
 
+FIRST_UNUSED_SEED = 2  # `check` has 0 and `require` has 1
 _UNREADABLE = later("What it returned could not be judged.")
 _CALLING = threading.Lock()  # a call redirects the output of every thread
 

@@ -38,18 +38,15 @@ def add_download(
     A file that it has, under any name, changes nothing. With a `sender`, all of them are that
     student's latest work, whatever their paths say.
     """
-    if sender:
-        senders = [(_student_called(sender, record), Upload(is_vouched=True))] * len(submissions)
-    else:
-        senders = _senders(record, submissions, template)
+    known = _Known(record, template)
+    senders = known.senders(submissions, sender)
     found = [
         Result(each.file, student, upload, len(record.downloads), _content(each))
-        for each, (student, upload) in zip(submissions, _as_listed(record, senders), strict=True)
+        for each, (student, upload) in zip(submissions, senders, strict=True)
     ]
-    if sender:
-        _take_from_guessed(record, found)
-    known, by_student = _Known(record, template), defaultdict(list)
-    waiting: dict[int, Submission] = {}
+    if sender and _take_from_guessed(record, found):
+        known = _Known(record, template)
+    by_student, waiting = defaultdict(list), dict[int, Submission]()
     for new, submission in zip(found, submissions, strict=True):
         by_student[new.student.key].append((new, submission))
     names, found_again = FileNames(result.report_file for result in record.results), set()
@@ -65,7 +62,7 @@ def add_download(
         fresh, unchanged = [], []
         for new, submission in files:
             found_again |= set(same := known.places_of(new))
-            if known.has_later_work(new):
+            if known.has_later_work(new, same):
                 tell(_PASSED_OVER.format(new))
             elif same:
                 unchanged.append((new, submission))
@@ -93,6 +90,7 @@ class _Known:
     """What a record had before a download."""
 
     def __init__(self, record: Record, template: str) -> None:
+        self.roster, self.template = record.roster, template
         self.results, self.words = list(record.results), Download([], template).own_words
         self.works = {work.student.key: work for work in works_of(record)}
         self.places = defaultdict(list)
@@ -103,14 +101,49 @@ class _Known:
         with_id = [work for work in self.works.values() if work.student.id]
         self.has_ids = 2 * len(with_id) > len(self.works)
 
+    def senders(self, submissions: Sequence[Submission], sender: str | None) -> list[Sender]:
+        """Return who sent each file: the `sender` if one is named, or else whom its path names."""
+        if sender:
+            found = [(self._student_called(sender), Upload(is_vouched=True))] * len(submissions)
+        else:
+            paths = defaultdict(list)
+            for result in self.results:
+                paths[result.download].append(tuple(result.file.split("/")))
+            every = [*paths.values(), [submission.parts for submission in submissions]]
+            downloads = [Download(each, self.template) for each in every]
+            students = {result.student for result in self.results}
+            found = identify_students(downloads, students, self.roster, self.usual_words)
+        # The class list knows a student who comes back by another way, such as by mail.
+        listed = {
+            (ROSTER, member.number): work.student
+            for work in self.works.values()
+            if self.roster and (member := work.member_of(self.roster))
+        }
+        return [(listed.get(student.key, student), upload) for student, upload in found]
+
+    def _student_called(self, text: str) -> Student:
+        """Return the student of that id or name: of the results, of the class list, or else new."""
+        students = [work.student for work in self.works.values()]
+        members = self.roster.members if self.roster else []
+        for group in (students, [Student(each.name, each.number, ROSTER) for each in members]):
+            named = [student for student in group if student.name.casefold() == text.casefold()]
+            found = [student for student in group if student.id == text] or named
+            if len(found) > 1:
+                raise CourseError(
+                    f"--student: {text} may be {' or '.join(map(str, found))}. Give the id."
+                )
+            if found:
+                return found[0]
+        return Student(text)
+
     def places_of(self, new: Result) -> list[int]:
         """Return where the record has this very file."""
         places = sorted({*self.places[new.content], *self.places[new.file]})
         return [place for place in places if self._is_same(self.results[place], new)]
 
-    def has_later_work(self, new: Result) -> bool:
-        """Tell whether what counts for that student is more recent than `new`."""
-        work, same = self.works.get(new.student.key), self.places_of(new)
+    def has_later_work(self, new: Result, same: list[int]) -> bool:
+        """Tell whether what counts is more recent than `new`, which is at the places `same`."""
+        work = self.works.get(new.student.key)
         if work is None or new.upload.is_vouched:
             return False
         return _is_older(self.results[same[-1]] if same else new, work)
@@ -151,42 +184,6 @@ class _Known:
         return "" if words.casefold() in result.student.name.casefold() else words
 
 
-def _senders(record: Record, submissions: Sequence[Submission], template: str) -> list[Sender]:
-    paths = defaultdict(list)
-    for result in record.results:
-        paths[result.download].append(tuple(result.file.split("/")))
-    paths[len(record.downloads)] = [submission.parts for submission in submissions]
-    downloads = [Download(each, template) for each in paths.values()]
-    students = {result.student for result in record.results}
-    usual = _Known(record, template).usual_words
-    return identify_students(downloads, students, record.roster, usual)
-
-
-def _as_listed(record: Record, senders: list[Sender]) -> list[Sender]:
-    """The class list knows a student who comes back by another way, such as by mail."""
-    if not (roster := record.roster):
-        return senders
-    members = ((work.member_of(roster), work.student) for work in works_of(record))
-    listed = {(ROSTER, member.number): student for member, student in members if member}
-    return [(listed.get(student.key, student), upload) for student, upload in senders]
-
-
-def _student_called(text: str, record: Record) -> Student:
-    """Return the student of that id or name: of the results, of the class list, or a new one."""
-    students = [work.student for work in works_of(record)]
-    members = record.roster.members if record.roster else []
-    for group in (students, [Student(member.name, member.number, ROSTER) for member in members]):
-        named = [student for student in group if student.name.casefold() == text.casefold()]
-        found = [student for student in group if student.id == text] or named
-        if len(found) > 1:
-            raise CourseError(
-                f"--student: {text} may be {' or '.join(map(str, found))}. Give the id."
-            )
-        if found:
-            return found[0]
-    return Student(text)
-
-
 def _content(submission: Submission) -> str:
     try:
         content = submission.path.read_bytes() if submission.path else submission.problem.encode()
@@ -202,15 +199,16 @@ def _is_older(result: Result, work: Work) -> bool:
     return 0 < result.upload.id < max(each.upload.id for each in work.notebooks)
 
 
-def _take_from_guessed(record: Record, found: list[Result]) -> None:
-    """Drop files that were added under a guessed name, now that their student is named."""
-    named = {(new.file, new.content): new.student for new in found}
-    for result in list(record.results):
+def _take_from_guessed(record: Record, found: list[Result]) -> bool:
+    """Drop files that were added under a guessed name and now have their student. Tell if any."""
+    named, before = {(new.file, new.content): new.student for new in found}, list(record.results)
+    for result in before:
         is_guessed = result.download and not result.student.id and not result.upload.is_vouched
         student = named.get((result.file, result.content), result.student)
         if is_guessed and student.key != result.student.key:
             record.results.remove(result)
             tell(f"{result.file} no longer counts for {result.student}.")
+    return len(record.results) < len(before)
 
 
 def _give_up_the_gone(record: Record, found_again: set[int]) -> None:

@@ -3,11 +3,11 @@
 Texts are compared by their runs of five letters or digits, which needs no spaces between words.
 """
 
-import re
-import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
+
+from course.teaching.text import letters
 
 RUN = 5
 SHARE = 0.7  # changing one word in ten keeps about 0.8 of the runs
@@ -44,5 +44,5 @@ def matches(texts: Sequence[str], models: Sequence[str]) -> list[bool]:
 
 
 def _runs(text: str) -> set[str]:
-    letters = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).casefold())
-    return {letters[start : start + RUN] for start in range(max(1, len(letters) - RUN + 1))}
+    bare = letters(text)
+    return {bare[start : start + RUN] for start in range(max(1, len(bare) - RUN + 1))}

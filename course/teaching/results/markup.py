@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from course.teaching.results.record import Answer
+from course.answers import Answer
 from helpers.formulas import markdown
 from helpers.language import later, tr
 

@@ -7,22 +7,14 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
+from course.answers import Answer
 from course.errors import CourseError
 from course.files import on_disk
 from course.teaching.names.paths import Download
 from course.teaching.names.students import Student, identify_students
 from course.teaching.results.feedback import TITLE, FileNames, report
 from course.teaching.results.markup import render
-from course.teaching.results.record import (
-    GRADE_AGAIN,
-    RECORD,
-    Answer,
-    Mark,
-    Paper,
-    Record,
-    Result,
-    Task,
-)
+from course.teaching.results.record import GRADE_AGAIN, RECORD, Mark, Paper, Record, Result, Task
 from course.teaching.results.sheet import FUNCTIONS, SHEET, Row, has_sheet, read_sheet
 from course.teaching.results.views import AFTER_EXERCISES, BEFORE_EXERCISES, GRADES
 from course.teaching.tables import read_csv

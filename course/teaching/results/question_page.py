@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 
 from markupsafe import Markup
 
+from course.answers import Answer
 from course.pages import page
 from course.teaching.results.alike import groups_of, matches
 from course.teaching.results.marks import MARKS_FORMAT
 from course.teaching.results.markup import LONGEST_ANSWER, render, render_line
-from course.teaching.results.record import Answer, Record, Task
+from course.teaching.results.record import Record, Task
 from course.teaching.results.rubric import rubric_of
 from course.teaching.results.work import Work
 from helpers.language import LANGUAGES, ORIGINAL, speaking, tr

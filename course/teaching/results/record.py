@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from course.answers import Answer
 from course.errors import CourseError
 from course.files import write_whole
 from course.teaching.names.roster import Roster
@@ -14,18 +15,6 @@ from helpers.language import ORIGINAL, tr
 RECORD = "results.json"
 RECORD_FORMAT = 2  # 1 had no translations or evidence, and its pages could not mark
 GRADE_AGAIN = "Or grade the same download into a new folder, and copy marks.xlsx and marks/ there."
-
-
-@dataclass(frozen=True)
-class Answer:
-    """Markdown, and as data URLs the pictures that it shows. A migrated one has `html` instead."""
-
-    text: str = ""
-    pictures: dict[str, str] = field(default_factory=dict)
-    html: str = ""
-
-    def __bool__(self) -> bool:
-        return bool(self.text or self.html)
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,12 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from course.answers import Answer
 from course.files import fingerprint
 from course.teaching.names.paths import is_notebook
 from course.teaching.names.roster import NOT_LISTED, Member, Roster
 from course.teaching.names.students import BLACKBOARD, ROSTER, Student
-from course.teaching.results.record import Answer, Record, Result
+from course.teaching.results.record import Record, Result
 from course.teaching.text import printable
 from helpers.language import later, tr
 

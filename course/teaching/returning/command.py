@@ -6,6 +6,13 @@ from pathlib import Path
 
 from course.errors import CourseError
 from course.files import on_disk, place_aside, write_whole
+from course.teaching.names.roster import read_roster
+from course.teaching.results.folder import bring_up_to_date, has_results, locked, open_record
+from course.teaching.results.marks import read_marks
+from course.teaching.results.record import RECORD
+from course.teaching.results.sheet import SHEET, has_sheet, maxima, read_sheet
+from course.teaching.returning import canvas, moodle, plain
+from course.teaching.returning.totals import add_up
 from course.teaching.text import printable, tell
 
 
@@ -20,10 +27,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     """Pack every settled grade. The exit status is 1 while any student is left out."""
-    # Imported here so that the other commands, and `--help`, start at once.
-    from course.teaching.results.folder import has_results, locked
-    from course.teaching.results.record import RECORD
-
     folder: Path = arguments.results
     if arguments.to == "canvas" and not arguments.title:
         raise CourseError('--to canvas needs the assignment\'s title, as in --title "Homework 4".')
@@ -38,13 +41,6 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _give_back(folder: Path, arguments: argparse.Namespace) -> int:
-    from course.teaching.names.roster import read_roster
-    from course.teaching.results.folder import bring_up_to_date, open_record
-    from course.teaching.results.marks import read_marks
-    from course.teaching.results.sheet import SHEET, has_sheet, maxima, read_sheet
-    from course.teaching.returning import canvas, moodle, plain
-    from course.teaching.returning.totals import add_up
-
     record, had_sheet = open_record(folder), has_sheet(folder)
     bring_up_to_date(folder, record)
     most = maxima(record.paper)

@@ -6,9 +6,7 @@ assignment has them, the grade, its maximum, a stage if it has them, and whether
 
 import contextlib
 import re
-import unicodedata
 from collections import Counter
-from functools import cache
 from pathlib import Path
 
 from course.errors import CourseError
@@ -17,6 +15,7 @@ from course.markers import any_word_for
 from course.teaching.names.students import MOODLE, Student
 from course.teaching.returning.totals import Tally, Unsettled
 from course.teaching.tables import csv_bytes, read_csv
+from course.teaching.text import letters
 
 _PARTICIPANT = re.compile(r"[^\d.]*(\d+)[^\d.]*")  # "Participant 71", in any language
 _NUMBER = re.compile(r"\d+([.,]\d+)?")
@@ -49,9 +48,9 @@ class Worksheet:
         self.status = self.header.index("Status") if "Status" in self.header else before
 
     def rows_of(self, student: Student) -> list[list[str]]:
-        """Return a student's row, or those of a group's members."""
+        """Return a student's row, or a group's rows. Moodle takes signs out of a folder's name."""
         if self.group:
-            rows = [r for r in self.rows if _letters(r[self.group]) == _letters(student.name)]
+            rows = [r for r in self.rows if letters(r[self.group]) == letters(student.name)]
             if (alike := len({row[self.group] for row in rows})) != 1:
                 raise Unsettled(f"the worksheet has {alike} groups of that name")
             return rows
@@ -86,8 +85,8 @@ class Worksheet:
         """Go by names, or return 0: a group's folder has an id that may be a participant's too."""
 
         def named(column: int) -> int:
-            groups = {_letters(row[column]) for row in self.rows}
-            return sum(_letters(student.name) in groups for student in students)
+            groups = {letters(row[column]) for row in self.rows}
+            return sum(letters(student.name) in groups for student in students)
 
         best = max(range(max(2, self.grade - 2), self.grade), key=named, default=0)
         return best if named(best) >= max(1, sum(map(self._is_participant, students))) else 0
@@ -95,7 +94,7 @@ class Worksheet:
     def _is_participant(self, student: Student) -> bool:
         """In blind marking every folder has the first column's word for a name."""
         row, ours = self.by_id.get(student.id, []), _words(student.name)
-        is_same = _letters(student.name) in map(_letters, row[1:2])
+        is_same = letters(student.name) in map(letters, row[1:2])
         return is_same or any(ours and ours <= _words(cell) for cell in row[:2])
 
     def _grade_columns(self, path: Path) -> tuple[int, int]:
@@ -127,11 +126,11 @@ def for_moodle(tally: Tally, possible: int, path: Path) -> dict[str, bytes]:
             )
     tally.advice.append(_ADVICE)
     feedback = {}
-    names = Counter(_letters(student.name) for student in worksheet.students)
+    names = Counter(letters(student.name) for student in worksheet.students)
     for grade in tally.known_to(MOODLE):
         student = grade.student
         try:
-            if worksheet.group and names[_letters(student.name)] > 1:
+            if worksheet.group and names[letters(student.name)] > 1:
                 raise Unsettled("another group has the same name")
             rows = worksheet.rows_of(student)
         except Unsettled as problem:
@@ -164,10 +163,4 @@ def for_moodle(tally: Tally, possible: int, path: Path) -> dict[str, bytes]:
 
 
 def _words(name: str) -> set[str]:
-    return set(filter(None, map(_letters, re.split(r"[\s_,]|(?<=\D)(?=\d)", name))))
-
-
-@cache
-def _letters(name: str) -> str:
-    """Drop what Moodle may take out of a name when it makes it a folder's."""
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
+    return set(filter(None, map(letters, re.split(r"[\s_,]|(?<=\D)(?=\d)", name))))

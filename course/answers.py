@@ -2,27 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
-from course.markers import ANSWER_LABEL, HAND_IN, OPEN_RUBRIC, question_in
-from course.notebooks import ANSWER_STUB, DELIMITER, Cell, Notebook, student_source
-from course.teaching.results.record import Answer, Task
+from course.markers import ANSWER_LABEL, HAND_IN, question_in
+from course.notebooks import ANSWER_STUB, Cell, Notebook
 from helpers.language import speaking, tr
 
 _ALIKE = 0.7  # the share of a line that a rewording keeps
 
 
-def task_in(master: Notebook, question: str, points: int) -> Task:
-    """Return a question as students get it, and its model answer or else any open rubric."""
-    asking = master.questions()[question]
-    asked = student_source(asking.source, asking.kind).partition(OPEN_RUBRIC)[0]
-    rubric = Answer(asking.source.partition(OPEN_RUBRIC)[2].strip(), asking.pictures)
-    for cell in master.cells:
-        label, text = split_label(cell.source)
-        if label == question and DELIMITER.search(text):
-            kept = "\n".join(line for line in text.splitlines() if not DELIMITER.search(line))
-            rubric = Answer(kept.strip(), cell.pictures)
-    return Task(points, "", Answer(asked, asking.pictures), rubric or Answer())
+@dataclass(frozen=True)
+class Answer:
+    """Markdown, and as data URLs the pictures that it shows. A migrated one has `html` instead."""
+
+    text: str = ""
+    pictures: dict[str, str] = field(default_factory=dict)
+    html: str = ""
+
+    def __bool__(self) -> bool:
+        return bool(self.text or self.html)
 
 
 def written_answers(
