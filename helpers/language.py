@@ -57,7 +57,6 @@ def speaking(language: str) -> Iterator[None]:
 
 
 def current_language() -> str:
-    """Return the language in use."""
     return _of_this_task.get() or _of_the_notebook
 
 

@@ -26,7 +26,6 @@ class Question:
 
     @property
     def name(self) -> str:
-        """The function's name."""
         return self.make.__name__
 
     def draw(self, *seed: int) -> Draw:

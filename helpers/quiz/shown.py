@@ -49,7 +49,6 @@ class Shown:
 
     @property
     def right(self) -> Reply:
-        """The right answer."""
         return next(reply for reply in self.replies if reply.is_right)
 
     def reply_to(self, given: float) -> Reply:
