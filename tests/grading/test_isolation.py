@@ -6,6 +6,7 @@ import socket
 import sys
 import threading
 import uuid
+from subprocess import PIPE, TimeoutExpired
 
 import psutil
 import pytest
@@ -119,6 +120,20 @@ def test_a_notebook_cannot_reach_the_process_that_starts_the_next():
     assert evaluate(runners, *signals, "setattr(os, 'mark', 1)") == [None] * 4
     assert evaluate(runners, "os.mark") == ["AttributeError"]
     assert runners.idle[-1] is launcher
+
+
+def test_a_sandbox_outlives_the_thread_that_asked_for_it():
+    sandbox, started = shared_runners("isolated").sandbox, []
+
+    def start():
+        started.append(sandbox.start("print(flush=True); print(input())", stdin=PIPE, stdout=PIPE))
+        started[0].stdout.readline()
+
+    (thread := threading.Thread(target=start)).start()
+    thread.join()
+    with pytest.raises(TimeoutExpired):
+        started[0].wait(0.2)
+    assert started[0].communicate(b"here\n")[0] == b"here\n"
 
 
 def test_a_sandbox_that_a_notebook_has_changed_is_not_used_again():

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -36,6 +37,8 @@ _ALLOW = (
     "Or"
 )
 _NEEDED_WHEN_TRUSTED = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH")
+# A sandbox dies with the thread that started it, so that is one which lasts as long as we do.
+_PARENT = ThreadPoolExecutor(1)
 
 
 @dataclass(frozen=True)
@@ -51,10 +54,8 @@ class Sandbox:
         identity: dict[str, Any] = {}
         if self.user:
             identity = {"user": self.user, "group": _NO_GROUP, "extra_groups": []}
-        command = [*self.command, code]
-        return subprocess.Popen(
-            command, env=self.environment, start_new_session=True, **identity, **streams
-        )
+        options = {"env": self.environment, "start_new_session": True, **identity, **streams}
+        return _PARENT.submit(subprocess.Popen, [*self.command, code], **options).result()
 
 
 def isolated_sandbox(scratch: Path, private: list[Path]) -> Sandbox:
