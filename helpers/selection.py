@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from sklearn.utils import _safe_indexing, check_random_state, indexable
+from sklearn.utils import check_random_state, indexable
 
 from helpers._checks import complete_column, finite_values, same_length, share, some, time_ranks
 from helpers.language import tr
@@ -63,7 +63,7 @@ def three_way_split(
         )
     part = _deal_each_class(units, labels, ends, name) if stratify else _deal(units, ends)
     parts = [order[part[order] == i] for i in range(3)]
-    return tuple(_safe_indexing(data, rows) for data in indexable(X, y) for rows in parts)
+    return tuple(_take(data, rows) for data in indexable(X, y) for rows in parts)
 
 
 def one_standard_error(
@@ -196,3 +196,9 @@ def _deal_each_class(units: Numbers, y: NDArray[Any], ends: NDArray[Any], name: 
             )
         )
     return part
+
+
+def _take(data: Any, rows: Numbers) -> Any:
+    if isinstance(data, np.ndarray | pd.DataFrame | pd.Series):
+        return data.take(rows, axis=0)
+    return data[rows] if hasattr(data, "shape") else [data[row] for row in rows]

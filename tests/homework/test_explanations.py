@@ -146,3 +146,10 @@ def test_a_plot_is_judged_by_what_it_shows():
     assert labels_of(named, [0, 1], [1, 2]) == ["a"]
     assert labels_of(named, [0, 1], [3, 3])
     assert plt.get_fignums() == figures
+
+
+def test_an_unwritten_function_does_not_run_the_reference():
+    def unwritten(x):
+        raise NotImplementedError
+
+    assert not judge(lambda x: 1 / 0, unwritten).attempted
