@@ -74,12 +74,20 @@ def out_of_fold(counts, y, folds):
     )
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_the_threshold_from_costs_makes_more_mistakes_on_mail_and_costs_less(spam, seed):
-    counts, y, clusters = spam
-    z = out_of_fold(
-        counts, y, np.random.default_rng(seed).integers(5, size=clusters.max() + 1)[clusters]
-    )
+def on_three_deals(counts, y, groups):
+    """Return the out-of-fold scores for three ways of dealing the groups into folds."""
+    deals = (np.random.default_rng(seed).integers(5, size=groups.max() + 1) for seed in range(3))
+    return [out_of_fold(counts, y, folds[groups]) for folds in deals]
+
+
+@pytest.fixture(scope="module")
+def scores(spam):
+    return on_three_deals(*spam)
+
+
+@pytest.mark.parametrize("deal", range(3))
+def test_the_threshold_from_costs_makes_more_mistakes_on_mail_and_costs_less(spam, scores, deal):
+    y, z = spam[1], scores[deal]
     a, b = lesson.fit_platt(z, y)
     assert a > 1
     usual, ours = (expit(a * z + b) >= t for t in (0.5, lesson.threshold_for(**lesson.MAIL_COSTS)))
@@ -88,13 +96,12 @@ def test_the_threshold_from_costs_makes_more_mistakes_on_mail_and_costs_less(spa
     assert costs[1] < 0.8 * costs[0]
 
 
-def blocked_out_of_fold(counts, y, groups, seed):
-    z = out_of_fold(counts, y, np.random.default_rng(seed).integers(5, size=len(y) * 2)[groups])
+def blocked_at(z, y):
     a, b = lesson.fit_platt(z, y)
     return expit(a * z + b) >= lesson.T_BLOCK
 
 
-def test_direct_mail_is_blocked_most_and_spam_with_no_loose_copy_is_caught_less(spam):
+def test_direct_mail_is_blocked_most_and_spam_with_no_loose_copy_is_caught_less(spam, scores):
     counts, y, clusters = spam
     mail = load_spam().query("split != 'test'")
     weighting = TfidfVectorizer(analyzer=lesson.words, sublinear_tf=True, dtype=np.float32)
@@ -105,8 +112,8 @@ def test_direct_mail_is_blocked_most_and_spam_with_no_loose_copy_is_caught_less(
 
     _, families = connected_components(loose | (clusters[:, None] == clusters))
     ours, stricter = (
-        np.array([blocked_out_of_fold(counts, y, groups, seed) for seed in range(3)])
-        for groups in (clusters, families)
+        np.array([blocked_at(z, y) for z in each])
+        for each in (scores, on_three_deals(counts, y, families))
     )
     assert ours[:, y == 1].mean() - stricter[:, y == 1].mean() == pytest.approx(0.02, abs=0.007)
 

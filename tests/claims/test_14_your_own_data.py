@@ -16,6 +16,11 @@ from support.notebooks import NOTEBOOKS, cells, read
 
 CELLS = cells(read(NOTEBOOKS / "14_your_own_data.ipynb"), "code")
 (SETTINGS,) = (cell for cell in CELLS if "settings" in cell.metadata.get("tags", []))
+CURVE_START, CURVE_END = (
+    next(k for k, cell in enumerate(CELLS) if words in cell.source)
+    for words in ("def one_round", "permutation_importance")
+)
+WITHOUT_CURVE = CELLS[:CURVE_START] + CELLS[CURVE_END:]
 BLANK = {"POSITIVE": None, "DROP": [], "PERIOD": None, "GOAL": {}}
 
 
@@ -26,16 +31,19 @@ def run(monkeypatch, tmp_path):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     monkeypatch.chdir(tmp_path)
 
-    def run(**settings):
+    def run(steps=CELLS, until=None, **settings):
+        """Return the variables at the end, or after the cell that makes the variable `until`."""
         if "SOURCE" in settings:
             settings = BLANK | {"NEW_ROWS": settings["SOURCE"]} | settings
         names = {}
         with mpl.rc_context(), threadpool_limits(1), warnings.catch_warnings(action="error"):
-            for cell in CELLS:
+            for cell in steps:
                 exec(cell.source, names)
                 if cell is SETTINGS:
                     assert set(settings) <= set(names)
                     names.update(settings)
+                if until in names:
+                    break
         return names
 
     return run
@@ -105,7 +113,7 @@ def test_the_verdict_uses_the_goals_measure_and_the_best_constant_rule(run, goal
     rng = np.random.default_rng(0)
     x = rng.normal(size=3000)
     table = pd.DataFrame({"x": x, "y": 1 * (x + rng.normal(size=3000) > 1.1)})
-    result = run(SOURCE=table, TARGET="y", GOAL=goal)
+    result = run(SOURCE=table, TARGET="y", GOAL=goal, until="gains")
     gain = constant_error(result["test"].y.mean()) - result["test_error"]
     assert result["gains"]["the average"][0] == pytest.approx(gain)
     assert result["kind"] == "95% interval"
@@ -219,7 +227,8 @@ def test_three_classes_in_time_order_keep_their_names(run):
 def test_more_rows_are_not_ruled_out_before_a_checkerboard_shows(run, goal):
     X = np.random.default_rng(0).uniform(0, 6, (600, 2))
     board = pd.DataFrame(X).assign(y=X.astype(int).sum(axis=1) % 2)
-    reading = run(SOURCE=board, TARGET="y", GOAL=goal, ACCEPTABLE_ERROR=0.1)["diagnose"]()
+    result = run(SOURCE=board, TARGET="y", GOAL=goal, ACCEPTABLE_ERROR=0.1, until="diagnose")
+    reading = result["diagnose"]()
     assert (reading.more_data_helps, reading.reaches_target) == (None, None)
 
 
@@ -244,12 +253,18 @@ def test_a_trend_is_not_called_memorising_and_the_source_can_be_the_new_rows(run
 
 def test_the_paired_bootstrap_misses_about_one_time_in_fourteen(run):
     rng = np.random.default_rng(0)
-    result = run(SOURCE=walks(400, 1), TARGET="level", TASK="regression")
-    test, truth, misses = result["test"], np.sqrt(2) - 1, []
-    for _ in range(400):
+    result = run(WITHOUT_CURVE, SOURCE=walks(400, 1), TARGET="level", TASK="regression")
+    test, truth, misses, seen = result["test"], np.sqrt(2) - 1, [], []
+    # The lesson draws the same rows at every call, so we can score all its draws at once.
+    result["bootstrap"](lambda rows: seen.append(rows) or 0)
+    draws = np.array(seen[:-1])  # the last call is on the test rows as they are
+    for sample in range(400):
         x, noise = rng.normal(size=(2, len(test.y)))
         test.y[:] = x + noise
-        _, low, high = result["gain_over"](np.zeros(len(x)), x)
+        rival, ours = (np.sqrt(np.mean(miss[draws] ** 2, axis=1)) for miss in (test.y, noise))
+        low, high = np.quantile(rival - ours, [0.025, 0.975])
+        if sample % 40 == 0:
+            assert result["gain_over"](np.zeros(len(x)), x)[1:] == pytest.approx((low, high))
         misses.append(not low < truth < high)
     assert 0.04 < np.mean(misses) < 0.1
 
@@ -265,14 +280,14 @@ def test_no_skill_is_claimed_from_recognising_a_group(run):
 
 
 def test_the_banks_leak_comes_first_if_it_is_kept(run):
-    source = NOTEBOOKS.parent / "data" / "bank_calls.csv"
-    assert run(DROP=[], NEW_ROWS=source)["leading"].index[0] == "duration"
+    assert run(WITHOUT_CURVE, until="leading", DROP=[])["leading"].index[0] == "duration"
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_the_banks_model_knows_when_better_than_whom(run, seed):
     bank = {"POSITIVE": "yes", "DROP": ["duration"], "PERIOD": "date", "GOAL": {"recall": 0.5}}
-    result = run(SOURCE=load_bank_calls().sample(frac=1, random_state=seed), **bank)
+    calls = load_bank_calls().sample(frac=1, random_state=seed)
+    result = run(WITHOUT_CURVE, until="aucs", SOURCE=calls, **bank)
     pooled, within = (estimate for estimate, _, _ in result["aucs"].values())
     assert 0.5 < within < pooled - 0.08
     assert verdicts(result)["the average"] == "clearly better"

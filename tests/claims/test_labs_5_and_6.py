@@ -6,11 +6,16 @@ import pytest
 from sklearn.metrics import r2_score
 
 from support.masters import run_master
+from support.notebooks import NOTEBOOKS, cells, read
+
+STEPS_OF_ONE = "range(400, 50, -1)"
+# No claim reads the `results` of lab 6's first, coarse search, so one λ will do for it.
+ONE_COARSE_STEP = {"def candidates": "LAMS = LAMS[-1:]\ndef candidates"}
 
 
-def on_other_weeks(name, shift, decision):
+def on_other_weeks(name, shift, decision, more=None):
     changes = {"// 7 % 5": f"// 7 * {shift} % 5", "DECISION = None": f"DECISION = {decision}"}
-    return run_master(name, changes)
+    return run_master(name, changes | (more or {}))
 
 
 @pytest.mark.parametrize("shift", [2, 3])
@@ -28,7 +33,7 @@ def test_only_lasso_shortens_the_formula_and_neither_penalty_gains_much(shift, c
 
 @pytest.mark.parametrize(("shift", "gap_left"), [(2, 0), (3, 0.5)])
 def test_group_lasso_takes_the_month_late_and_refitting_narrows_its_lead(shift, gap_left, capsys):
-    lab = on_other_weeks("lab6_groups", shift, ["temp", "yr"])
+    lab = on_other_weeks("lab6_groups", shift, ["temp", "yr"], ONE_COARSE_STEP)
     assert set(lab["entry"].index[:2]) == {"yr", "temp"}
     assert "mnth" not in lab["entry"].index[:5]
     best = lab["short"].groupby("method")[["J_cv", "refitted"]].min()
@@ -39,9 +44,14 @@ def test_group_lasso_takes_the_month_late_and_refitting_narrows_its_lead(shift, 
 
 
 def test_a_finer_search_finds_no_set_of_facts_that_lab_6_skips():
-    finer = {"range(400, 50, -1)": "np.arange(400, 50, -0.5)"}
-    ours, theirs = (run_master("lab6_groups", change)["short"] for change in (None, finer))
-    assert ours[["method", "facts"]].equals(theirs[["method", "facts"]])
+    lab = run_master("lab6_groups", ONE_COARSE_STEP)
+    ours = lab["short"]
+    # The lab's search again, halfway between its values of λ.
+    master = read(NOTEBOOKS / "solutions" / "lab6_groups.ipynb")
+    (search,) = (cell.source for cell in cells(master, "code") if STEPS_OF_ONE in cell.source)
+    exec(search.replace(STEPS_OF_ONE, "np.arange(399.5, 50, -1)"), lab)
+    known, halfway = (set(each["method"] + each["facts"]) for each in (ours, lab["short"]))
+    assert halfway <= known
     best = ours.groupby("method")["refitted"].min().to_dict()
     assert best == pytest.approx({"Lasso": 0.770, "Group Lasso": 0.750}, abs=0.001)
 
