@@ -31,7 +31,7 @@ def test_bagging_halves_the_variance_and_boosting_beats_it_until_it_overfits(sta
     assert 0.4 < many[1] / one[1] < 0.65
     assert many[0] < 0.002
 
-    boosted = np.array([lesson.boost(*each, rounds=80) for each in samples])
+    boosted = np.array([lesson.stages(*each, rounds=80) for each in samples])
     early, best, late = (parts(boosted[:, k]) for k in (2, 20, 79))
     assert early[0] > 10 * best[0]
     assert best.sum() < min(late.sum(), many.sum())
