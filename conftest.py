@@ -1,5 +1,6 @@
 """Additions to pytest: inspect a notebook's figures after its last cell, and options for CI."""
 
+import gc
 import os
 from pathlib import Path
 
@@ -26,6 +27,17 @@ def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
     parser.addoption("--every-figure", action="store_true", help="draw each question's 200 times")
     parser.addoption("--not-passed-in", type=Path, help="a log of `pytest -rp`: run only the rest")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """The libraries and the tests stay to the end, so spare the garbage collector their objects."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 @pytest.hookimpl(tryfirst=True)  # so that -k and -m see the new items
