@@ -6,7 +6,7 @@ import re
 import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from markdown_it import MarkdownIt
@@ -85,10 +85,10 @@ def show(question: Question, draw: Draw, formula: Callable[[str, bool], str] = m
     """Return one of a question's draws as HTML. `formula` turns LaTeX into HTML."""
 
     def block(text: str) -> str:
-        return _markdown(formula).render(_NEEDLESS_SPACE.sub("", text))
+        return _rendered(text, _markdown(formula).render)
 
     def line(text: str) -> str:
-        return _markdown(formula).renderInline(_NEEDLESS_SPACE.sub("", text))
+        return _rendered(text, _markdown(formula).renderInline)
 
     ask, number = draw.ask, draw.number
     replies = [
@@ -153,6 +153,11 @@ def _written(value: float, number: Number) -> str:
     """Write a value with one more digit than its tolerance has."""
     digits = 1 - int(np.floor(np.log10(number.tolerance))) if number.tolerance else 6
     return np.format_float_positional(round(value, max(digits, 0)) + 0.0, trim="-")
+
+
+@lru_cache  # most of a question's texts are the same in every draw
+def _rendered(text: str, render: Callable[[str], str]) -> str:
+    return render(_NEEDLESS_SPACE.sub("", text))
 
 
 @cache

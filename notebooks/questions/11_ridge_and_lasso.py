@@ -12,17 +12,20 @@ COLUMNS = ["x₁", "x₂", "x₃", "x₄", "x₅", "x₆"]
 
 
 def soft_threshold(z: np.ndarray, cut: float | np.ndarray) -> np.ndarray:
-    return z - np.clip(z, -cut, cut)
+    return z - np.minimum(np.maximum(z, -cut), cut)  # np.clip is slow on so few values
 
 
 def lasso(gram: np.ndarray, pull: np.ndarray, lam: float | np.ndarray, sweeps: int) -> np.ndarray:
     """Run coordinate descent on many problems at once, given their XᵀX and Xᵀy."""
     beta = np.zeros(np.broadcast_shapes(pull.shape, np.expand_dims(lam, -1).shape))
     for _ in range(sweeps):
+        before = beta.copy()
         for j in range(pull.shape[-1]):
             beta[..., j] = 0
             rest = pull[..., j] - (gram[..., j] * beta).sum(axis=-1)
             beta[..., j] = soft_threshold(rest, lam / 2) / gram[..., j, j]
+        if np.array_equal(beta, before):
+            break
     return beta
 
 

@@ -45,7 +45,7 @@ def faults_of(draws, sections, figures=1):
             yield f"seed {seed}: the lesson has no section {draw.section!r}"
         if bool(draw.number) != bool(draws[0].number):
             yield f"seed {seed}: its variants are not of one type"
-        shown = show(Question(print), replace(draw, figure=None))
+        shown = show(Question(print), replace(draw, figure=None, table=None))
         texts = [
             shown.story,
             shown.ask,

@@ -9,19 +9,21 @@ from matplotlib.text import Text
 
 from course.authoring.figures import text_faults
 from helpers.language import speaking
-from helpers.quiz.bank import lesson_questions
+from helpers.quiz.bank import Question, lesson_questions
 from helpers.quiz.draws import is_near
 from helpers.quiz.shown import figure_of
 
 NUMBER = re.compile(r"\d+(?:\.\d+)?")
+_draw = cache(Question.draw)
 
 
 @cache
 def draws_of(lesson, language, count):
     with speaking(language):
-        return {q.name: [q.draw(seed) for seed in range(count)] for q in lesson_questions(lesson)}
+        return {q.name: [_draw(q, seed) for seed in range(count)] for q in lesson_questions(lesson)}
 
 
+@cache
 def look_of(text):
     """Two choices look alike if they differ only in case, spacing, stops or trailing zeros."""
     text = NUMBER.sub(lambda found: repr(float(found[0])).replace(".", "·"), text)
@@ -59,7 +61,7 @@ def edges(draws):
         ],
     }
     for place in range(4):
-        ways[f"place {place + 1}"] = lambda texts, _, at=place: np.arange(len(texts)) == at
+        ways[f"place {place + 1}"] = lambda texts, _, at=place: [i == at for i in range(len(texts))]
     return {
         way: np.mean([_edge(liking, *pair) for pair in pairwise(draws)])
         for way, liking in ways.items()
@@ -69,6 +71,6 @@ def edges(draws):
 def _edge(liking, old, new):
     """She takes any of the choices that she likes best."""
     last = next(choice.text for choice in old.choices if choice.is_right)
-    likes = np.array(liking([choice.text for choice in new.choices], last), dtype=float)
-    rights = np.array([bool(choice.is_right) for choice in new.choices])
-    return rights[likes == likes.max()].mean() - rights.mean()
+    likes = liking([choice.text for choice in new.choices], last)
+    best = [choice for choice, like in zip(new.choices, likes, strict=True) if like == max(likes)]
+    return any(choice.is_right for choice in best) / len(best) - 1 / len(likes)
