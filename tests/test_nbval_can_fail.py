@@ -12,7 +12,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 from course.authoring.stored_form import refresh_notebook
 from support.notebooks import ROOT
 
-pytestmark = pytest.mark.slow  # a kernel for each copy
+pytestmark = pytest.mark.slow
 
 CELLS = [
     "import matplotlib.pyplot as plt\n"
@@ -28,15 +28,10 @@ CELLS = [
     "last = x",
     "plt.text(0.1, 0.5, 'one')\nplt.text(0.9, 0.5, 'two')\nplt.show()",
 ]
-# What is edited after the outputs were stored, and which test must then fail.
+# What is edited in two copies after the outputs were stored. What fails in one passes in the other.
 EDITS = {
-    "untouched": ("", "", set()),
-    "curve": ("1.0 * np.sin", "1.1 * np.sin", {"Cell 1"}),
-    "number": ("2 / 3", "2.01 / 3", {"Cell 2"}),
-    "slider_curve": ("2.0 * x", "2.2 * x", {"Cell 3"}),
-    "slider_end": ("k=[1,", "k=[0,", {"Figures"}),
-    "rebound": ("last = x", "x = 2 * x", {"Figures"}),
-    "overlap": ("text(0.9", "text(0.1", {"Figures"}),
+    "outputs": {"1.0 * np.sin": "1.1 * np.sin", "2 / 3": "2.01 / 3", "2.0 * x": "2.2 * x"},
+    "figures": {"k=[1,": "k=[0,", "last = x": "x = 2 * x", "text(0.9": "text(0.1"},
 }
 
 
@@ -53,19 +48,30 @@ def report(tmp_path_factory):
     nbformat.write(new_notebook(cells=[new_code_cell(source) for source in CELLS]), stored)
     refresh_notebook(stored, always_run=True)
     (folder / "notebooks").mkdir()
-    for name, (old, new, _) in EDITS.items():
-        text = stored.read_text(encoding="utf-8").replace(old, new)
+    for name, edits in EDITS.items():
+        text = stored.read_text(encoding="utf-8")
+        for old, new in edits.items():
+            text = text.replace(old, new)
         (folder / "notebooks" / f"{name}.ipynb").write_text(text, encoding="utf-8")
     options = ["-n0", "-rA", "--no-skips", "--continue-on-collection-errors", "--color=no"]
     command = [sys.executable, "-m", "pytest", *options]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout
 
 
-@pytest.mark.parametrize("name", EDITS)
-def test_exactly_the_changed_cell_fails(report, name):
+@pytest.mark.parametrize(
+    ("name", "failing"), [("outputs", {"Cell 1", "Cell 2", "Cell 3"}), ("figures", {"Figures"})]
+)
+def test_exactly_the_changed_cells_fail(report, name, failing):
     results = re.findall(rf"^(PASSED|FAILED) \S*/{name}\.ipynb::(Cell \d|Figures)", report, re.M)
     assert len(results) == len(CELLS) + 1, report
-    assert {cell for outcome, cell in results if outcome == "FAILED"} == EDITS[name][2]
+    assert {cell for outcome, cell in results if outcome == "FAILED"} == failing
+
+
+@pytest.mark.parametrize(
+    "fault", ["at k=0: Could not draw this", "a later cell changed a variable", "'one' overlaps"]
+)
+def test_each_fault_of_a_figure_is_named(report, fault):
+    assert fault in report
 
 
 def test_ci_can_refuse_a_skipped_test(report):

@@ -87,7 +87,8 @@ def clone(tmp_path_factory):
     kinds = {"code": new_code_cell, "markdown": new_markdown_cell}
     master = new_notebook(cells=[kinds[cell["cell_type"]](cell["source"]) for cell in toy])
     nbformat.write(master, clone / "notebooks/solutions/hw9_toy.ipynb")
-    code = "from helpers.logistic import penalty_setting\n\nprint(25 * 5, 25 + 13)"
+    (clone / "helpers/small.py").write_text("SIZE = 1\n", "utf-8")
+    code = "from helpers.small import SIZE\n\nprint(25 * 5, 25 + 13)"
     cells = [new_code_cell(code), new_markdown_cell("So 125 is large, beside $n = 38$.")]
     nbformat.write(new_notebook(cells=cells), clone / LESSON)
     course(clone, "translate", status=1)
@@ -117,7 +118,7 @@ def test_one_command_rebuilds_just_what_an_edit_outdated(clone):
         return re.findall(r"^Refreshed .*notebooks.(.*)", printed.replace("\\", "/"), re.MULTILINE)
 
     assert rebuilt(course(clone, "refresh")) == []
-    edit(clone / "helpers/logistic.py", "def penalty_setting", "# An edit.\ndef penalty_setting")
+    edit(clone / "helpers/small.py", "1", "2")
     assert rebuilt(course(clone, "refresh")) == ["01_a.ipynb", "qq/01_a.ipynb"]
     edit(clone / LESSON, "25 * 5, 25 + 13", "25 * 6, 25 + 14")
     edit(clone / LESSON, "So ", "Thus ")
