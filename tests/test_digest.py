@@ -64,8 +64,9 @@ def digest(name, setting, drawings=DRAWINGS):
 
 @pytest.mark.parametrize("name", DRAWINGS)
 def test_sees_a_tenth_and_ignores_rounding_error(name):
-    assert digest(name, 1.1) != digest(name, 1.0) != digest(name, 0.9)
-    assert digest(name, 1 - 1e-12) == digest(name, 1.0) == digest(name, 1 + 1e-12)
+    usual = digest(name, 1.0)
+    assert digest(name, 1.1) != usual != digest(name, 0.9)
+    assert digest(name, 1 - 1e-12) == usual == digest(name, 1 + 1e-12)
 
 
 @pytest.mark.parametrize("name", COLOURINGS)

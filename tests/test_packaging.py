@@ -52,6 +52,7 @@ def built(tmp_path_factory):
         return {"wheel": zipped.namelist(), "sdist": tarred.getnames()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["wheel", "sdist"])
 def test_a_build_has_the_course_and_no_solutions_or_litter(built, kind):
     inside = {name.split("/", 1)[1] for name in built[kind]}

@@ -4,6 +4,7 @@ import itertools
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 
@@ -44,10 +45,15 @@ def save(path, *cells):
     os.utime(path, 2 * (next(CLOCK),))
 
 
+@pytest.fixture(scope="module")
+def new_folder(tmp_path_factory):
+    main(["start", str(folder := tmp_path_factory.mktemp("new")), "--no-lab"])
+    return folder
+
+
 @pytest.fixture
-def folder(tmp_path):
-    main(["start", str(tmp_path), "--no-lab"])
-    return tmp_path
+def folder(new_folder, tmp_path):
+    return shutil.copytree(new_folder, tmp_path, dirs_exist_ok=True)
 
 
 @pytest.fixture

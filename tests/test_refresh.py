@@ -13,6 +13,7 @@ def write(path, *sources):
     return str(path)
 
 
+@pytest.mark.slow
 def test_the_stored_form_is_the_same_bytes_every_time(tmp_path):
     sources = [
         "from helpers.plots import explore\nprint(1, flush=True)\nprint(2)",

@@ -136,14 +136,14 @@ def test_a_training_error_of_zero_is_no_evidence_against_a_missing_feature():
     )
 
 
-@pytest.mark.parametrize("unit", [1, 100])
-def test_a_kernel_that_has_hardly_begun_to_learn_a_checkerboard_gets_no_false_no(unit):
+def test_a_kernel_that_has_hardly_begun_to_learn_a_checkerboard_gets_no_false_no():
     # Four times these rows cut the error by about 18%, though most of the curves are level.
     for seed in range(100, 106):
         X = np.random.default_rng(seed).uniform(0, 4, (400, 2))
-        sizes, train, cv = learning_curve(SVC(), X, np.floor(X).sum(axis=1) % 2)
-        reading = read_learning_curve(sizes, unit * (1 - train), unit * (1 - cv), target=0.3 * unit)
-        assert reading.more_data_helps is not False
+        sizes, *scores = learning_curve(SVC(), X, np.floor(X).sum(axis=1) % 2)
+        for unit in (1, 100):
+            reading = read_learning_curve(sizes, *unit * (1 - np.array(scores)), target=0.3 * unit)
+            assert reading.more_data_helps is not False
 
 
 @pytest.mark.parametrize(("level", "helps"), [(0.2, False), (0.44, None), (0.441, False)])
@@ -183,7 +183,6 @@ def test_negated_losses_are_refused_and_read_once_turned():
     assert read_learning_curve(sizes, -train, -cv, target=50).more_data_helps
 
 
-@pytest.mark.parametrize("unit", [1, 100])
 @pytest.mark.parametrize(
     ("model", "data"),
     [
@@ -192,10 +191,11 @@ def test_negated_losses_are_refused_and_read_once_turned():
     ],
     ids=["accuracy", "r2"],
 )
-def test_default_scores_are_refused(model, data, unit):
+def test_default_scores_are_refused(model, data):
     sizes, train, cv = learning_curve(model, *data)
-    with pytest.raises(ValueError, match="as it would if they were scores"):
-        read_learning_curve(sizes, unit * train, unit * cv, target=0.1)
+    for unit in (1, 100):
+        with pytest.raises(ValueError, match="as it would if they were scores"):
+            read_learning_curve(sizes, unit * train, unit * cv, target=0.1)
 
 
 @pytest.mark.parametrize(

@@ -85,6 +85,7 @@ def out(tmp_path_factory):
     return folder / "out"
 
 
+@pytest.mark.slow
 def test_each_student_reads_their_own_language_and_the_instructor_english(out):
     ada, lei = (path.read_text("utf-8") for path in sorted(out.glob("feedback/*")))
     assert "outcome_matrix: not yet. FP and FN have changed places." in ada
@@ -96,12 +97,14 @@ def test_each_student_reads_their_own_language_and_the_instructor_english(out):
     assert (out / "class.html").read_text("utf-8").count("FP and FN have changed places") == 1
 
 
+@pytest.mark.slow
 def test_only_what_the_student_wrote_counts_as_an_answer(out):
     page = (out / "answers" / "question_4.1.html").read_text("utf-8")
     answers = re.findall(r"<article.*?>\s*<div><p>(.*?)</p>\s*</div>\s*</article>", page, re.S)
     assert sorted(answers) == ["Leakage.", "数据泄露。"]
 
 
+@pytest.mark.slow
 def test_what_is_returned_follows_the_notebook(out):
     book = openpyxl.load_workbook(out / SHEET)
     headings = [str(cell.value) for cell in book.active[1]]
