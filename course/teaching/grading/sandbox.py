@@ -55,7 +55,7 @@ class Sandbox:
         if self.user:
             identity = {"user": self.user, "group": _NO_GROUP, "extra_groups": []}
         options = {"env": self.environment, "start_new_session": True, **identity, **streams}
-        return _PARENT.submit(subprocess.Popen, [*self.command, code], **options).result()
+        return _PARENT.submit(lambda: subprocess.Popen([*self.command, code], **options)).result()
 
 
 def isolated_sandbox(scratch: Path, private: list[Path]) -> Sandbox:
