@@ -83,6 +83,7 @@ def test_markup_stays_text(text):
         assert set(re.findall(r'([\w-]+)="', attributes)) <= {"display", "class"}
 
 
+@pytest.mark.slow
 def test_a_browser_draws_it_and_asks_for_nothing(tmp_path, with_pictures):
     pytest.importorskip("playwright.sync_api", reason="needs the group `browser`")
     from support import lab

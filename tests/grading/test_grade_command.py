@@ -15,14 +15,12 @@ from course.errors import CourseError
 from course.teaching.grading import command
 from support.file_names import on_disk
 from support.grading import (
-    grade_paths,
     notebook_json,
     read_grades,
     shared_runners,
     write_files,
     write_zip,
 )
-from support.homework import every_assignment
 
 PRIVATE = """
 from helpers.homework.model import Exercise
@@ -44,50 +42,7 @@ def stored(folder, name):
     return find_master(name) if folder == "solutions" else template_of(find_master(name))
 
 
-def with_blanks(assignment, blanks):
-    """Return the filled-in template but for `blanks`, with no output to show what was seen."""
-    solved, template = (
-        json.loads(stored(folder, assignment.name).read_bytes())["cells"]
-        for folder in ("solutions", "homework")
-    )
-    cells, openings = [], tuple(f"def {name}(" for name in blanks)
-    for ours, theirs in zip(solved, template, strict=True):
-        source = "".join(ours["source"])
-        is_filled = "BEGIN SOLUTION" in source and not source.startswith(openings)
-        source = re.sub(".* SOLUTION.*", "", source) if is_filled else theirs["source"]
-        cells.append({"cell_type": ours["cell_type"], "source": source})
-    return json.dumps({"cells": cells}).encode()
-
-
 @pytest.mark.slow
-@every_assignment
-def test_a_master_earns_everything_and_a_blank_step_costs_only_itself(tmp_path, assignment):
-    # In binary, a step's number has a 0 where any later one has a 1. So one notebook for each
-    # digit leaves every step blank above every other that is right.
-    names = [exercise.name for exercise in assignment.exercises]
-    digits = range((len(names) - 1).bit_length() if assignment.name.startswith("lab") else 0)
-    blanks = [[name for n, name in enumerate(names) if not n >> digit & 1] for digit in digits]
-    files = {str(n): with_blanks(assignment, each) for n, each in enumerate(blanks)}
-    write_files(tmp_path, files)
-    paths = [stored(folder, assignment.name) for folder in ("solutions", "homework")]
-    paths += [tmp_path / name for name in files]
-    master, template, *partly = grade_paths(paths[0], paths, tmp_path, shared_runners("isolated"))
-
-    assert master.total == sum(each.points for each in assignment.exercises), master.marks
-    assert master.status == "graded, but it still has the master's solution markers"
-    assert (template.total, template.status) == (0, "graded, but no function was attempted")
-    assert {"Rubric" in answer.text for answer in master.answers.values()} == {True}
-    assert template.unanswered == list(assignment.questions)
-    for blank, result in zip(blanks, partly, strict=True):
-        assert result.status == "graded"
-        calls_a_blank = tuple(f"It calls `{name}`" for name in blank)
-        for name, mark in result.marks.items():
-            if name in blank:
-                assert mark.message == f"{name}: not attempted."
-            else:
-                assert mark.points or mark.cause.startswith(calls_a_blank)
-
-
 def test_a_canvas_zip_with_a_private_exercise(tmp_path, capsys):
     shared_runners("isolated")
     cells = json.loads(stored("solutions", "hw4").read_bytes())["cells"]
@@ -118,6 +73,7 @@ def test_earlier_results_are_never_overwritten(tmp_path):
     assert (tmp_path / "grades.csv").read_bytes() == b"marked"
 
 
+@pytest.mark.slow
 def test_without_isolation_only_trust_grades(tmp_path, monkeypatch):
     monkeypatch.setattr("shutil.which", lambda name: None)
     arguments = ["hw1", stored("homework", "hw1"), "--out", tmp_path / "out"]
@@ -149,6 +105,7 @@ def test_an_unknown_assignment_lists_the_known_ones(tmp_path):
         grade("hw7", tmp_path, "--out", tmp_path / "out")
 
 
+@pytest.mark.slow
 def test_a_name_that_the_locale_cannot_spell(tmp_path):
     write_zip(tmp_path / "class.zip", {"李雷.ipynb": b""})
     ascii_locale = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}

@@ -136,6 +136,7 @@ def test_a_sandbox_outlives_the_thread_that_asked_for_it():
     assert started[0].communicate(b"here\n")[0] == b"here\n"
 
 
+@pytest.mark.slow
 def test_a_sandbox_that_a_notebook_has_changed_is_not_used_again():
     runners = shared_runners("isolated")
     evaluate(runners, "resource.prlimit(1, resource.RLIMIT_STACK, (2**22, 2**22)) and 0")

@@ -104,6 +104,7 @@ def test_text_stays_text_in_a_spreadsheet(text, cell):
     assert spreadsheet_text(text) == cell
 
 
+@pytest.mark.slow
 def test_an_interrupted_run_keeps_what_it_finished(tmp_path, monkeypatch):
     save, on_disk = Record.save, []
 

@@ -6,6 +6,7 @@ import pytest
 
 from support.grading import ADD_UP, CHECKS, DOUBLE, SETUP, STUB, grade_cells, shared_runners
 
+SHORT = 0.5  # the seconds allowed where a step never ends, since the test must wait them out
 FOREVER = "sum(1 for _ in iter(int, 1))"
 BY_FACTOR = "def double(x):\n    return FACTOR * x"
 BY_HELPER = "def double(x):\n    return twice(x)"
@@ -90,7 +91,7 @@ DOUBTFUL = {
 @pytest.mark.parametrize("name", HARMLESS)
 def test_harmless_things_cost_nothing_or_ask_for_a_look(tmp_path, name):
     cells = [*([] if name == "set-up deleted" else [SETUP]), *HARMLESS[name], ADD_UP]
-    seconds = 1 if FOREVER in str(cells) else 20
+    seconds = SHORT if FOREVER in str(cells) else 20
     result = grade_cells(tmp_path, cells, shared_runners("trusting"), seconds=seconds)
     if name in DOUBTFUL:
         assert result.total == 2
@@ -104,7 +105,7 @@ def double_that(line):
 
 
 TROUBLES = {
-    "endless loop": (double_that("while True: pass"), "did not finish in 1 s"),
+    "endless loop": (double_that("while True: pass"), f"did not finish in {SHORT} s"),
     "flood of output": (double_that("while True: os.write(2, b'x' * 9999)"), "did not finish"),
     "endless constant": (f"FACTOR = {FOREVER}\n{BY_FACTOR}", "did not finish"),
     "exception": (double_that("{}[3]"), "KeyError: 3"),
@@ -128,7 +129,7 @@ TROUBLES = {
 @pytest.mark.parametrize("name", TROUBLES)
 def test_trouble_costs_that_exercise_only(tmp_path, name):
     code, sentence = TROUBLES[name]
-    limits = {"seconds": 1 if "did not finish" in sentence else 20, "megabytes": 512}
+    limits = {"seconds": SHORT if "did not finish" in sentence else 20, "megabytes": 512}
     cells = [SETUP, code, ADD_UP, "check(double)", "check(add_up)"]
     result = grade_cells(tmp_path, cells, shared_runners("isolated"), **limits)
     assert [each.points for each in result.marks.values()] == [0, 2]
@@ -140,7 +141,7 @@ def test_trouble_costs_that_exercise_only(tmp_path, name):
 @pytest.mark.parametrize("name", ["endless loop", "crash", "input", "memory hog", "exception"])
 def test_trust_needs_neither_fork_nor_resource(tmp_path, name):
     code, sentence = TROUBLES[name]
-    limits = {"seconds": 1 if "did not finish" in sentence else 20, "megabytes": 512}
+    limits = {"seconds": SHORT if "did not finish" in sentence else 20, "megabytes": 512}
     result = grade_cells(tmp_path, [SETUP, code, ADD_UP], shared_runners("windows"), **limits)
     assert [each.points for each in result.marks.values()] == [0, 2]
     assert sentence in result.marks["double"].message
@@ -148,7 +149,7 @@ def test_trust_needs_neither_fork_nor_resource(tmp_path, name):
 
 def test_a_sleeper_is_stopped_too(tmp_path):
     cells = [SETUP, double_that("time.sleep(60)"), ADD_UP]
-    result = grade_cells(tmp_path, cells, shared_runners("trusting"), seconds=1)
+    result = grade_cells(tmp_path, cells, shared_runners("trusting"), seconds=SHORT)
     assert result.total == 2
     assert "did not finish" in result.marks["double"].message
 

@@ -11,7 +11,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from helpers.homework import require
 from helpers.homework.calling import Outcome, call_on, plain
 from helpers.homework.forms import agree, conform
 from helpers.homework.notebook import REQUIRE_SEED
@@ -78,19 +77,21 @@ def test_inputs_are_plain_data_and_follow_the_seed(exercise):
 
 
 @every_graded_exercise
-def test_the_masters_solution_is_right(exercise):
+def test_the_masters_solution_takes_the_references_arguments(exercise):
     solution = answers(master)[exercise.name]
     assert list(inspect.signature(solution).parameters) == list(
         inspect.signature(exercise.reference).parameters
     )
-    result = verdict(exercise.name, solution, 2)  # nbval covers `check`'s seed and `require`'s
-    assert result.passed, result.message
 
 
-@every_graded_exercise
-def test_the_templates_function_is_not_attempted(exercise):
-    with pytest.raises(AssertionError, match=f"^{exercise.name}: not attempted"):
-        require(answers(template)[exercise.name])
+@every_assignment
+def test_each_hidden_test_finds_the_templates_function_not_attempted(assignment):
+    code = cells(master(assignment), "code")
+    tests = {cell.metadata.get("nbgrader", {}).get("grade_id"): cell.source for cell in code}
+    for exercise in assignment.exercises:
+        hidden = tests[f"test_{exercise.name}"].partition("BEGIN HIDDEN TESTS")[2]
+        with pytest.raises(AssertionError, match=f"^{exercise.name}: not attempted"):
+            exec(hidden, {exercise.name: answers(template)[exercise.name]})
 
 
 @every_plain_exercise

@@ -7,6 +7,8 @@ from nbclient import NotebookClient
 from support.grading import grade_paths, shared_runners
 from support.homework import MASTERS
 
+pytestmark = pytest.mark.slow
+
 SETUP = """import numpy as np
 from matplotlib.pyplot import show, xlabel
 from helpers.homework import check"""

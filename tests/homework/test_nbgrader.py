@@ -1,6 +1,9 @@
-"""Stock nbgrader generates and grades the masters as they are."""
+"""Stock nbgrader generates and grades the masters as they are.
 
-import copy
+It runs one lab and one homework. Of the others, it marks the outputs that nbval has confirmed, and
+test_exercises.py shows that each hidden test fails a blank answer.
+"""
+
 import os
 import shutil
 import subprocess
@@ -9,11 +12,12 @@ import sys
 import nbformat
 import pytest
 
-from support.homework import ASSIGNMENTS, is_solution, master, template
+from support.homework import ASSIGNMENTS, every_assignment, is_solution, master, template
 from support.notebooks import NOTEBOOKS, cells
 
-api = pytest.importorskip("nbgrader.api")
+pytestmark = pytest.mark.slow
 
+RUN = [ASSIGNMENTS["lab1"], ASSIGNMENTS["hw4"]]
 WARNING = '"""\n    np.log(np.zeros(1))\n'
 
 
@@ -33,37 +37,60 @@ def hand_in(course, student, assignment, book):
     nbformat.write(book, folder / f"{assignment.path.stem}.ipynb")
 
 
-@pytest.mark.slow
-def test_nbgrader_makes_our_templates_and_gives_the_right_marks(tmp_path):
-    source = tmp_path / "source" / "homework"
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    pytest.importorskip("nbgrader")
+    folder = tmp_path_factory.mktemp("nbgrader")
+    source = folder / "source" / "homework"
     shutil.copytree(NOTEBOOKS / "solutions", source, ignore=shutil.ignore_patterns(".*"))
-    nbgrader(tmp_path, "generate_assignment", "homework")
+    nbgrader(folder, "generate_assignment", "homework")
+    return folder
 
-    for assignment in ASSIGNMENTS.values():
-        path = tmp_path / "release" / "homework" / f"{assignment.path.stem}.ipynb"
-        released, ours = nbformat.read(path, as_version=4), template(assignment)
-        assert [cell.source.rstrip() for cell in released.cells] == [c.source for c in ours.cells]
 
-        solved = copy.deepcopy(released)
+def gradebook_of(course):
+    from nbgrader.api import Gradebook  # slow to import, so not while tests are collected
+
+    return Gradebook(f"sqlite:///{course / 'gradebook.db'}")
+
+
+def released(course, assignment):
+    return nbformat.read(course / "release" / "homework" / assignment.path.name, as_version=4)
+
+
+def possible(assignment):
+    return sum(exercise.points for exercise in assignment.exercises)
+
+
+@every_assignment
+def test_nbgrader_makes_our_template_and_gives_the_master_its_points(course, assignment):
+    from nbgrader.utils import determine_grade, is_grade
+
+    theirs, ours = released(course, assignment), template(assignment)
+    assert [cell.source.rstrip() for cell in theirs.cells] == [cell.source for cell in ours.cells]
+    with gradebook_of(course) as gradebook:
+        notebook = gradebook.find_notebook(assignment.path.stem, "homework")
+        assert notebook.max_code_score == possible(assignment)
+        assert notebook.max_written_score == sum(assignment.questions.values())
+    tests = filter(is_grade, cells(master(assignment), "code"))
+    assert sum(determine_grade(cell)[0] for cell in tests) == possible(assignment)
+
+
+def test_nbgrader_gives_right_answers_that_warn_everything_and_blank_ones_nothing(course):
+    for assignment in RUN:
+        solved = released(course, assignment)
         for cell, right in zip(solved.cells, master(assignment).cells, strict=True):
             if is_solution(cell):
                 cell.source = right.source.replace('"""\n', WARNING, 1)
-        hand_in(tmp_path, "solved", assignment, solved)
-        hand_in(tmp_path, "blank", assignment, released)
-    nbgrader(tmp_path, "autograde", "homework")
+        hand_in(course, "solved", assignment, solved)
+        hand_in(course, "blank", assignment, released(course, assignment))
+    nbgrader(course, "autograde", "homework")
 
-    with api.Gradebook(f"sqlite:///{tmp_path / 'gradebook.db'}") as gradebook:
-        for assignment in ASSIGNMENTS.values():
+    with gradebook_of(course) as gradebook:
+        for assignment in RUN:
             solved, blank = (
                 gradebook.find_submission_notebook(assignment.path.stem, "homework", student)
                 for student in ("solved", "blank")
             )
-            possible = sum(exercise.points for exercise in assignment.exercises)
-            assert (solved.code_score, solved.max_code_score, blank.score) == (
-                possible,
-                possible,
-                0,
-            )
-            assert solved.max_written_score == sum(assignment.questions.values())
+            assert (solved.code_score, blank.score) == (possible(assignment), 0)
             assert solved.needs_manual_grade
             assert not blank.needs_manual_grade

@@ -1,8 +1,24 @@
 """A plot whose labels have changed places fails, in English and in Chinese."""
 
+from functools import cache
+from unittest.mock import patch
+
 import pytest
 
-from support.homework import verdict
+from helpers.homework.verdicts import AnswerKey
+from support.homework import EXERCISES
+
+
+@cache
+def short_key(name):
+    """The labels are the same on every input, so two ordinary inputs show as much as thirty."""
+    with patch("helpers.homework.model.CASE_SIZES", (1, 4)):
+        return AnswerKey(EXERCISES[name])
+
+
+def verdict(name, function):
+    key = short_key(name)
+    return key.judge(key.outcomes(function))
 
 
 def errors_labelled(train, cv):

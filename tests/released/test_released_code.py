@@ -3,15 +3,16 @@
 The two JSON files hold that code as it was released. Never edit them.
 """
 
+import ast
 import json
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
-from support.notebooks import ROOT
+from course.assignments import course_masters
+from support.fresh_python import printed_by
+from support.notebooks import LESSONS, ROOT
 
 NOTEBOOKS, MANUAL = (
     json.loads(Path(__file__).with_name(f"{name}_0.2.0.json").read_bytes())
@@ -33,42 +34,32 @@ customers = pd.DataFrame(X[:, :3], columns=[*"abc"])
 customers.assign(left=np.where(y, "yes", "no")).to_csv("customers.csv", index=False)
 customers.to_csv("next_week.csv", index=False)
 """
-RUN_CELLS = """
-import json, sys
-from IPython.core.interactiveshell import InteractiveShell
-
-InteractiveShell.enable_gui = lambda self, gui=None: None
-shell = InteractiveShell.instance(ipython_dir=".")
-for cell in json.load(sys.stdin):
-    shell.run_cell(cell).raise_error()
-"""
+TODAY = {path.stem: path for path in (*LESSONS, *course_masters().values())}
 
 
-def run(cells, folder):
-    done = subprocess.run(
-        [sys.executable, "-X", "utf8", "-c", RUN_CELLS],
-        input=json.dumps(cells),
-        cwd=folder,
-        capture_output=True,
-        encoding="utf-8",
-        check=False,
-    )
-    assert done.returncode == 0, done.stdout[-3000:] + done.stderr
-    return done.stdout
+def syntax(cells):
+    return [ast.dump(ast.parse(cell)) for cell in cells]
+
+
+def is_run_by_nbval(name):
+    """Tell whether today's notebook still begins with all the released code, but for comments."""
+    cells = json.loads(TODAY[name].read_bytes())["cells"] if name in TODAY else []
+    code = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+    return syntax(code[: len(NOTEBOOKS[name])]) == syntax(NOTEBOOKS[name])
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", NOTEBOOKS)
+@pytest.mark.parametrize("name", [name for name in NOTEBOOKS if not is_run_by_nbval(name)])
 def test_a_released_notebook_runs(name, tmp_path):
     cells = NOTEBOOKS[name]
     for old, new in UPGRADES.get(name, []):
         assert any(old in cell for cell in cells)
         cells = [cell.replace(old, new) for cell in cells]
     solved = sum("BEGIN SOLUTION" in cell for cell in cells)
-    assert run(cells, tmp_path).count(": right on all") == solved
+    assert printed_by(cells, tmp_path).count(": right on all") == solved
 
 
 @pytest.mark.parametrize("page", MANUAL)
 def test_a_released_example_runs(page, tmp_path):
     shutil.copy(ROOT / "data" / "sample_mail" / "inbox.mbox", tmp_path)
-    assert run([GIVEN, *MANUAL[page], "print('the end')"], tmp_path).endswith("the end\n")
+    assert printed_by([GIVEN, *MANUAL[page], "print('the end')"], tmp_path).endswith("the end\n")

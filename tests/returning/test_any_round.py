@@ -143,7 +143,7 @@ class Round:
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(4), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(4, 24))]
+    "seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 24))]
 )
 def test_no_mark_is_lost_or_misdelivered(tmp_path, seed):
     week = Round(tmp_path, seed)

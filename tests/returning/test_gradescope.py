@@ -54,6 +54,7 @@ def test_the_zip_has_its_scripts_at_the_top_and_is_never_overwritten(tmp_path, m
         assert b"sphinx" not in archive.read("requirements.txt")  # of an extra, so often absent
 
 
+@pytest.mark.slow
 def test_what_is_decided_stands_when_the_time_runs_out(tmp_path, monkeypatch):
     notebook = notebook_json(SETUP, DOUBLE, "check(double)", "while True: pass", ADD_UP)
     settings = json.dumps({"master": "hw9_toy.ipynb", "partial_credit": False}).encode()

@@ -93,6 +93,7 @@ def test_the_instructor_can_check_beside_the_exercise_file(private, monkeypatch,
     assert "right on all 33 inputs" in told(RIGHT, capsys)
 
 
+@pytest.mark.slow
 def test_a_built_in_exercise_is_dropped_and_another_reweighted(tmp_path, capsys):
     master = json.loads((ROOT / "notebooks/solutions/hw4_decisions.ipynb").read_bytes())
     master["cells"] = master["cells"][:8]
@@ -173,6 +174,7 @@ def test_a_slip_in_the_markers_is_refused(private, capsys, name):
     assert not (private / "handout").exists()
 
 
+@pytest.mark.slow
 def test_rules_travel_as_source_and_cannot_bring_the_reference(private, monkeypatch, capsys):
     rule = "def is_share(answer, *given):\n    return 0 <= answer <= 1\n\n\nEXERCISES ="
     change(private / "exam.py", "EXERCISES =", rule)

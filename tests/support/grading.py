@@ -97,9 +97,16 @@ def grade_cells(tmp_path, cells, runners, printed="", python=None, **options):
     return grade_files(tmp_path, {"ada.ipynb": notebook}, runners, **options)[0]
 
 
+@functools.cache
+def _grader_of(master):
+    """Its answer keys take seconds to make."""
+    return Grader(load_assignment(master), None, Limits(30, 2**31), 2)
+
+
 def grade_paths(master, paths, out, runners):
     """Grade stored notebooks as the assignment of `master`."""
-    grader = Grader(load_assignment(master), runners, Limits(30, 2**31), 2)
+    grader = _grader_of(master)
+    grader.runners = runners
     files = [Submission((f"student{number}",), path) for number, path in enumerate(paths)]
     return grade_into(out, grader, files)
 
