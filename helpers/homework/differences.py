@@ -138,6 +138,8 @@ def _within_arrays(pairs: Pairs, tolerance: float) -> Iterator[str]:
             yield tr("Only your last entry is ever wrong.")
         if always(lambda a, b: (a, b * (np.sum(a * b) / (np.sum(b * b) or 1)))):
             yield tr("On each input, yours is the right answer times one number. Check the scale.")
+        if always(lambda a, b: (a - a.mean(), b - b.mean())):
+            yield tr("On each input, yours is the right answer plus one number.")
 
 
 _CHANGES: dict[str, Callable[[np.ndarray], Any]] = {
@@ -146,7 +148,11 @@ _CHANGES: dict[str, Callable[[np.ndarray], Any]] = {
     later(
         "Yours is the right answer without its decimals. Does it pass through integers?"
     ): np.trunc,
+    later("Yours is always 100 times the right answer, as a percentage would be."): lambda b: (
+        100 * b
+    ),
     later("Yours is always 1 minus the right answer."): lambda b: 1 - b,
+    later("Yours is always 1 divided by the right answer."): np.reciprocal,
     later("Yours is always the square of the right answer."): np.square,
     later("Yours is always the square root of the right answer."): np.sqrt,
 }
