@@ -75,7 +75,9 @@ def read_lambda_from_the_rule(rng: Generator) -> Draw:
             (end / 6, "这是直线的斜率，即 1/(1 + λ)。"),
             (6 / end, "这是 1 + λ，即岭回归所用的除数。"),
         ]
-        worked = f"过原点的直线对应岭回归，它把 z 除以 1 + λ。z = 6 变成了 {end}，所以 λ = 6/{end} − 1 = {lam:g}。"
+        worked = (
+            f"过原点的直线对应岭回归，它把 z 除以 1 + λ。z = 6 变成了 {end}，所以 λ = 6/{end} − 1 = {lam:g}。"
+        )
     elif method == 1:
         cut = int(rng.integers(3, 6))
         lam, beta = 2 * cut, soft_threshold(z, cut)
@@ -83,7 +85,9 @@ def read_lambda_from_the_rule(rng: Generator) -> Draw:
             (cut, "这是 Lasso 把 z 移动的距离，即 λ/2。"),
             (cut**2, "这是最优子集的规则，而最优子集的图线会有跳变。"),
         ]
-        worked = f"有一段水平线而没有跳变，这是 Lasso，它把 z 朝零移动 λ/2。水平段到 {cut} 为止，所以 λ = {lam}。"
+        worked = (
+            f"有一段水平线而没有跳变，这是 Lasso，它把 z 朝零移动 λ/2。水平段到 {cut} 为止，所以 λ = {lam}。"
+        )
     else:
         cut = int(rng.integers(3, 6))
         lam, beta = cut**2, np.where(z**2 > cut**2, z, 0)
@@ -92,7 +96,9 @@ def read_lambda_from_the_rule(rng: Generator) -> Draw:
             (cut, "这是图线跳变的位置，即 λ 的平方根。"),
             (2 * cut, "这是 Lasso 的规则，而 Lasso 的图线没有跳变。"),
         ]
-        worked = f"从零直接跳到原值，这是最优子集，它在 z² 大于 λ 时保留 z。跳变发生在 {cut} 处，所以 λ = {lam}。"
+        worked = (
+            f"从零直接跳到原值，这是最优子集，它在 z² 大于 λ 时保留 z。跳变发生在 {cut} 处，所以 λ = {lam}。"
+        )
 
     def figure(figure: Figure) -> None:
         ax = figure.subplots()
@@ -220,13 +226,19 @@ def alone_or_with_the_others(rng: Generator) -> Draw:
         right, trap = first, largest
         why_trap = "它最终的系数绝对值最大，但这反映的是其他列都在模型中时它的作用。"
         why_other = "另一列比它先进入模型，所以那一列与 y 的相关性更强。"
-        worked = f"最先进入的列 |xᵀy| 最大，所以单独使用时拟合得最好。这一列是 {early}，尽管最终 {big} 的系数绝对值更大。"
+        worked = (
+            f"最先进入的列 |xᵀy| 最大，所以单独使用时拟合得最好。这一列是 {early}，尽管最终 {big} 的系数绝对值更大。"
+        )
     else:
-        ask = "用全部四列做最小二乘拟合。然后让某一列增加 1，其他列不变。哪一列使预测值变动最大（不论增减）？"
+        ask = (
+            "用全部四列做最小二乘拟合。然后让某一列增加 1，其他列不变。哪一列使预测值变动最大（不论增减）？"
+        )
         right, trap = largest, first
         why_trap = "它最先进入，但这只说明单独使用时它拟合得最好。"
         why_other = "在最右端，另一个系数离零更远。"
-        worked = f"路径的右端接近最小二乘解。在那里 {big} 离零最远，尽管最先进入的是 {early}。"
+        worked = (
+            f"路径的右端接近最小二乘解。在那里 {big} 离零最远，尽管最先进入的是 {early}。"
+        )
     return Draw(
         story="图中是 Lasso 的系数路径。四列都已标准化，且彼此相关。",
         figure=figure,
@@ -253,9 +265,13 @@ def a_change_of_units(rng: Generator) -> Draw:
     method = rng.choice(["岭回归", "Lasso"])
     setup = f"一条流水线先把各列中心化，再用固定的 λ 拟合模型（{method}）。"
     if effect == 0:
-        worked = "这一列的数值变为原来的 1,000 倍，要得到同样的拟合结果，系数只需是原系数除以 1,000。这样的系数几乎不受惩罚，所以这一列收缩得更少。"
+        worked = (
+            "这一列的数值变为原来的 1,000 倍，要得到同样的拟合结果，系数只需是原系数除以 1,000。这样的系数几乎不受惩罚，所以这一列收缩得更少。"
+        )
     elif effect == 1:
-        worked = "这一列的数值都除以了 1,000，要得到同样的拟合结果，系数需要是原来的 1,000 倍。这样的系数受到的惩罚大得多，所以这一列收缩得更多。"
+        worked = (
+            "这一列的数值都除以了 1,000，要得到同样的拟合结果，系数需要是原来的 1,000 倍。这样的系数受到的惩罚大得多，所以这一列收缩得更多。"
+        )
     elif rng.random() < 0.6:
         setup = f"一条流水线先把各列标准化，再用固定的 λ 拟合模型（{method}）。"
         worked = "无论用什么单位，标准化后的数值都一样，所以预测值不变。"
@@ -396,7 +412,10 @@ def what_the_spread_says(rng: Generator) -> Draw:
         story="从同一个真实模型中抽取 100 批样本，用同一个 λ 分别拟合 Lasso。每个点代表一次拟合的结果。",
         figure=figure,
         ask="从图中看，这两列最可能是什么情况？",
-        answer=[Choice(text, sign == seen, f"{sign}图中并非如此。") for text, sign in cases],
+        answer=[
+            Choice(text, sign == seen, f"{sign}图中并非如此。")
+            for text, sign in cases
+        ],
         worked=f"{seen}图中正是如此。",
         section="相关的列",
     )
@@ -425,7 +444,9 @@ def when_a_kept_column_is_lost(rng: Generator) -> Draw:
         2: f"它只含有 {gone} 的一小部分信息，而另一列几乎含有全部。",
         3: "它与 y、与失去的那一列都几乎不相关。",
     }
-    table = pd.DataFrame(correlations[2:6][:, [6, 0, 1]], COLUMNS[2:], ["与 y", "与 x₁", "与 x₂"])
+    table = pd.DataFrame(
+        correlations[2:6][:, [6, 0, 1]], COLUMNS[2:], ["与 y", "与 x₁", "与 x₂"]
+    )
     return Draw(
         story=f"六个传感器的读数都已标准化，Lasso 保留了 x₁ 和 x₂。表中是被舍弃的四列的相关系数。后来测量 {gone} 的传感器坏了，于是去掉这一列，重新拟合 Lasso。",
         table=table.map(lambda value: f"{value:z.2f}".replace("-", "−")),
