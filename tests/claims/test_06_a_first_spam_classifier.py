@@ -13,7 +13,7 @@ lesson = definitions("06")
 @pytest.fixture(scope="module")
 def corpus():
     mail = lesson.load_spam().query("split != 'test'")
-    vectoriser = lesson.CountVectorizer(analyzer=lesson.words, binary=True)
+    vectoriser = lesson.CountVectorizer(analyzer=lesson.words, binary=True, dtype=float)
     X = vectoriser.fit_transform(mail["subject"] + "\n" + mail["text"])
     return X, mail["is_spam"].to_numpy(), mail["cluster"].to_numpy(), vectoriser
 

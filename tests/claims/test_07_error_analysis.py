@@ -17,13 +17,17 @@ lesson = definitions("07")
 def corpus():
     mail = lesson.load_spam().query("split != 'test'")
     documents = mail["subject"] + "\n" + mail["text"]
+    words, tokens = (
+        lesson.CountVectorizer(analyzer=analyzer, dtype=float).fit_transform(documents)
+        for analyzer in (lesson.words, lesson.words_and_marks)
+    )
     return SimpleNamespace(
         mail=mail,
         documents=documents,
         y=mail["is_spam"].to_numpy(),
         clusters=mail["cluster"].to_numpy(),
-        words=lesson.CountVectorizer(analyzer=lesson.words).fit_transform(documents),
-        tokens=lesson.CountVectorizer(analyzer=lesson.words_and_marks).fit_transform(documents),
+        words=words,
+        tokens=tokens,
     )
 
 

@@ -65,13 +65,11 @@ def test_the_model_answer_quotes_the_test_score_that_the_master_leaves_closed(la
 @pytest.mark.parametrize("seed", range(3))
 def test_most_mistakes_are_missed_spam_and_the_signs_catch_some(lab, seed):
     lab["folds"] = np.random.default_rng(seed).permutation(len(lab["y_train"])) % 5
-    before, after = (
-        lab["count_mistakes"](lab["try_filter"](lab[name], C=1))
-        for name in ("split_words", "with_signs")
-    )
+    baseline, signed = (lab["try_filter"](lab[name], C=1) for name in ("split_words", "with_signs"))
+    before, after = lab["count_mistakes"](baseline), lab["count_mistakes"](signed)
     assert before[1] > 5 * before[0]
     assert sum(after) < sum(before)
-    missed = lab["try_filter"](lab["split_words"], C=1)[lab["y_train"] == 1] < 0.5
+    missed = baseline[lab["y_train"] == 1] < 0.5
     spams = lab["texts_train"][lab["y_train"] == 1]
     has_mask = np.array([bool(re.search(r"\[(phonenumber|number|link|email)", t)) for t in spams])
     assert missed[has_mask].mean() < 0.1
