@@ -1,5 +1,6 @@
 """Drive the real `course start` in a real browser, on loopback."""
 
+import json
 import os
 import re
 import secrets
@@ -12,10 +13,24 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import Locator, Page, expect, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 PATIENCE_SECONDS = 180
+# These slow each start: nbgrader, which students do not have, and two searches by Node.js.
+NBGRADER = ("formgrader", "validate_assignment", "assignment_list", "course_list")
+UNUSED = {
+    "jupyter_server_config.json": {
+        "ServerApp": {
+            "jpserver_extensions": {f"nbgrader.server_extensions.{n}": False for n in NBGRADER}
+        },
+        "LanguageServerManager": {"autodetect": False},
+    },
+    "labconfig/page_config.json": {
+        "disabledExtensions": {"@jupyter/nbgrader": True},
+        "buildCheck": False,
+    },
+}
 NOTEBOOK = ".jp-NotebookPanel"
 PIXELS = """image => image.decode().then(() => {
     const canvas = new OffscreenCanvas(image.naturalWidth, image.naturalHeight);
@@ -30,11 +45,15 @@ PIXELS = """image => image.decode().then(() => {
 def browser_page() -> Iterator[Page]:
     expect.set_options(timeout=1000 * PATIENCE_SECONDS)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM)
-        page = browser.new_page(viewport={"width": 1280, "height": 1000})
-        page.set_default_timeout(1000 * PATIENCE_SECONDS)
-        yield page
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
+        yield new_page(browser)
         browser.close()
+
+
+def new_page(browser: Browser) -> Page:
+    page = browser.new_page(viewport={"width": 1280, "height": 1000})
+    page.set_default_timeout(1000 * PATIENCE_SECONDS)
+    return page
 
 
 @contextmanager
@@ -51,7 +70,9 @@ def jupyter_server(command: list[str], home: Path) -> Iterator[str]:
         port = probe.getsockname()[1]
     token = secrets.token_hex()
     config = home / "config"
-    config.mkdir(exist_ok=True)
+    for name, content in UNUSED.items():
+        (config / name).parent.mkdir(parents=True, exist_ok=True)
+        (config / name).write_text(json.dumps(content), encoding="utf-8")
     (config / "jupyter_lab_config.py").write_text(
         "c.ServerApp.ip = '127.0.0.1'\n"
         "c.ServerApp.open_browser = c.LabApp.open_browser = False\n"
@@ -66,6 +87,7 @@ def jupyter_server(command: list[str], home: Path) -> Iterator[str]:
         "JUPYTER_PORT": str(port),
         "JUPYTER_TOKEN": token,
         "JUPYTER_CONFIG_DIR": str(config),
+        "JUPYTER_CONFIG_PATH": str(config),  # ahead of the environment's own
         "JUPYTER_DATA_DIR": str(home / "data"),
     }
     with subprocess.Popen(command, cwd=home, env=os.environ | settings) as server:
@@ -102,19 +124,21 @@ def wait_for_kernel(page: Page) -> None:
     )
 
 
-def wait_for_notebook(page: Page, name: str) -> None:
-    """JupyterLab brings back the last visit's tabs first, so another may be in front at first."""
+def wait_for_notebook(page: Page, name: str) -> Locator:
+    """Return its tab once it is in front: JupyterLab brings back the last visit's tabs first."""
+    page.wait_for_function("window.jupyterapp?.restored.then(() => true)")
     page.wait_for_function(
         "path => window.jupyterapp?.shell.currentWidget?.context?.path === path", arg=name
     )
     wait_for_kernel(page)
+    return page.locator("#" + page.evaluate("jupyterapp.shell.currentWidget.id"))
 
 
-def open_notebook(page: Page, name: str) -> None:
+def open_notebook(page: Page, name: str) -> Locator:
     page.evaluate(
         "async path => { await jupyterapp.commands.execute('docmanager:open', {path}) }", name
     )
-    wait_for_notebook(page, name)
+    return wait_for_notebook(page, name)
 
 
 def run_all_cells(page: Page) -> None:

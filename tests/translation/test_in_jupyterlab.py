@@ -14,6 +14,13 @@ pytestmark = [
     pytest.mark.skipif(lab.CHROMIUM is None, reason="needs Chromium on the PATH"),
 ]
 START = "from course.cli import main; main(['start', '--lang', 'zh'])"
+YOUR_TURN = """from helpers.homework import check
+def specificity(y, predicted):
+    raise NotImplementedError()
+check(specificity)"""
+ADD_CELL = """source => {
+    jupyterapp.shell.currentWidget.model.sharedModel.addCell({cell_type: 'code', source});
+}"""
 # JupyterLab's own renderer, with its own rules for stars.
 LEFT_OVER = """async sources => {
     const registry = jupyterapp.shell.currentWidget.content.rendermime, faults = [];
@@ -33,7 +40,7 @@ def page(tmp_path_factory):
     command = [sys.executable, "-c", START]
     with lab.jupyter_server(command, home) as address, lab.browser_page() as page:
         page.goto(address)
-        lab.wait_for_kernel(page)
+        lab.wait_for_notebook(page, "00_start_here.ipynb")
         yield page
 
 
@@ -48,9 +55,9 @@ def test_all_bold_renders_beside_full_width_punctuation(page):
 
 
 def test_a_slider_and_a_check_speak_chinese(page):
-    lab.open_notebook(page, "08_precision_and_recall.ipynb")
+    page.evaluate(ADD_CELL, YOUR_TURN)
     lab.run_all_cells(page)
     lab.scroll_to_cell(page, "check(specificity)")
     playwright.expect(page.get_by_text("specificity：尚未作答。")).to_be_visible()
-    lab.scroll_to_cell(page, "explore(draw_threshold")
-    playwright.expect(page.locator(".widget-label", has_text="阈值")).to_be_visible()
+    lab.scroll_to_cell(page, "explore(draw_line")
+    playwright.expect(page.locator(".widget-label", has_text="截距")).to_be_visible()
