@@ -18,6 +18,8 @@ from support.grading import (
     write_files,
 )
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def right_in_kernel():
@@ -128,7 +130,6 @@ def edited(seed):
     return [SETUP, *cells]
 
 
-@pytest.mark.slow
 def test_generated_edits(tmp_path, right_in_kernel):
     seen = set()
     for seed in range(60):

@@ -138,6 +138,7 @@ def test_trouble_costs_that_exercise_only(tmp_path, name):
     assert (result.status == "graded") == (is_plainly_wrong or name == "edited check")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["endless loop", "crash", "input", "memory hog", "exception"])
 def test_trust_needs_neither_fork_nor_resource(tmp_path, name):
     code, sentence = TROUBLES[name]
