@@ -3,6 +3,7 @@
 import io
 import multiprocessing
 import os
+import sys
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import redirect_stdout
 
@@ -16,7 +17,7 @@ LIBRARIES = [
 
 def printed_by(cells, folder):
     """Return what `cells` print in `folder`. The first that raises fails the test."""
-    context = multiprocessing.get_context("spawn" if os.name == "nt" else "forkserver")
+    context = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
     context.set_forkserver_preload(LIBRARIES)
     with ProcessPoolExecutor(1, context) as python:
         return python.submit(_run, cells, folder).result()
