@@ -106,6 +106,7 @@ def test_a_table_of_the_answers_that_check_shows_earns_nothing(exercise):
     assert not verdict(exercise.name, look_up, REQUIRE_SEED).passed
 
 
+@pytest.mark.slow
 @every_exercise
 def test_each_known_mistake_fails_and_draws_its_own_hint(exercise):
     key = answer_key(exercise.name)
