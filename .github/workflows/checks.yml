@@ -51,3 +51,4 @@ jobs:
       - run: uv sync --locked --no-build --no-install-project --python 3.13
       - run: uv run course start --no-lab
       - run: uv run pytest -q
+      - run: uv run pytest -q -m slow tests/grading # its limits work differently on each system

@@ -1,5 +1,3 @@
-from functools import cache
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -67,24 +65,19 @@ def test_the_bootstrap_t_by_hand_is_the_helpers(shape):
         assert lesson.bootstrap_t_interval(losses) == pytest.approx(lesson.loss_interval(losses))
 
 
-@cache
-def covered_by_the_bootstrap_t(shape):
-    test_sets = lesson.simulated_losses(lesson.MISSES[shape], n=80, repeats=800, seed=1)
-    return test_sets, lesson.covers(lesson.bootstrap_t_interval, test_sets)
-
-
 @pytest.mark.parametrize(
     ("shape", "least", "most"),
     [("normal", 0.93, 0.98), ("Laplace", 0.93, 0.98), ("lognormal", 0.8, 0.92)],
 )
 def test_the_bootstrap_t_covers_more_often_than_the_percentile_bootstrap(shape, least, most):
-    test_sets, covered = covered_by_the_bootstrap_t(shape)
-    assert least < covered.mean() < most
-    assert lesson.covers(lesson.bootstrap_interval, test_sets).mean() < covered.mean() - 0.01
+    test_sets = lesson.simulated_losses(lesson.MISSES[shape], n=80, repeats=800, seed=1)
+    with_t = lesson.coverage(lesson.bootstrap_t_interval, test_sets)
+    assert least < with_t < most
+    assert lesson.coverage(lesson.bootstrap_interval, test_sets) < with_t - 0.01
 
 
 def test_a_test_set_that_lacks_the_huge_misses_is_called_95_percent_and_often_fails():
-    test_sets, covered = covered_by_the_bootstrap_t("lognormal")
+    test_sets = lesson.simulated_losses(lesson.MISSES["lognormal"], n=80, repeats=800, seed=1)
     ordinary = np.array([lesson.interval_name(losses) == "95% interval" for losses in test_sets])
-    assert 0.4 < covered[ordinary].mean() < 0.62
-    assert covered[~ordinary].mean() > 0.95
+    assert 0.4 < lesson.coverage(lesson.bootstrap_t_interval, test_sets[ordinary]) < 0.62
+    assert lesson.coverage(lesson.bootstrap_t_interval, test_sets[~ordinary]) > 0.95

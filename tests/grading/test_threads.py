@@ -42,6 +42,7 @@ def test_two_threads_that_judge_at_once_each_get_their_own_hint():
     )
     key, streams = Keys(exercise, seed=2).shown, (sys.stdout, sys.stderr)
     assert called == [], "a class that makes no mistake waits for none"
+    assert "expected" in vars(key), "the reference has run before any thread needs it"
     answers = [key.outcomes(each.function) for each in mistakes]
     with ThreadPoolExecutor(2) as threads:
         verdicts = list(threads.map(key.judge, answers))

@@ -45,6 +45,8 @@ class Keys:
                 probe(exercise.reference, *exercise.cases(seed)[0])
             self.shown = _SharedKey(exercise)
             self.fresh = AnswerKey(replace(exercise, example=None, edges={}, mistakes=()), seed)
+            # Now, or the first wrong plot would run the reference in a thread, beside others.
+            _ = self.shown.expected, self.fresh.expected
             verdicts = [k.judge(k.outcomes(exercise.reference)) for k in (self.shown, self.fresh)]
         except Exception as error:
             raise CourseError(f"The exercise {exercise.name} is faulty: {error!r}") from error
