@@ -56,7 +56,7 @@ def plot_contact(method: str, X: np.ndarray, trail: np.ndarray, *, ax: Axes | No
     """
     centre, coef = trail[0], trail[-1]
     ax = new_axes(ax)
-    colour, norm = method_colour(method), 1 if method == "Lasso" else 2
+    colour, norm = method_colour(method), {"Lasso": 1, tr("Ridge"): 2}[tr(method)]
     angles = np.linspace(0, 2 * np.pi, 121)  # includes the four corners
     circle = np.array([np.cos(angles), np.sin(angles)])
     ball = circle / np.linalg.norm(circle, norm, axis=0) * np.linalg.norm(coef, norm)
